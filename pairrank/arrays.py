@@ -1,0 +1,68 @@
+"""Array types, and the two groupings that turn rows into counts."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pairrank.errors import InputError
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.integer[Any]]
+Flags = NDArray[np.bool_]
+
+
+def distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
+    """The sorted distinct values of `keys`, all in `range(bound)`, and each key's place there."""
+    if bound <= 4 * len(keys):
+        present = np.zeros(bound, dtype=bool)
+        present[keys] = True
+        return np.flatnonzero(present), (np.cumsum(present) - 1)[keys]
+    spare_bits = 64 - bound.bit_length()
+    if len(keys) > 1 << spare_bits:
+        return np.unique(keys, return_inverse=True)
+    # Sorting keys with their positions packed in is several times faster than an argsort.
+    packed = keys.astype(np.uint64) << spare_bits | np.arange(len(keys), dtype=np.uint64)
+    packed.sort()
+    ordered = (packed >> spare_bits).view(np.int64)
+    first = np.r_[True, ordered[1:] != ordered[:-1]]
+    places = np.empty(len(keys), dtype=np.int64)
+    places[(packed & (1 << spare_bits) - 1).view(np.int64)] = np.cumsum(first) - 1
+    return ordered[first], places
+
+
+def encode(*columns: Any) -> tuple[pd.Index, list[Ints]]:
+    """The sorted labels found in `columns`, and each column as positions among those labels."""
+    if all(isinstance(c, np.ndarray) and c.dtype.kind in "iu" and len(c) for c in columns):
+        joined = np.concatenate(columns).astype(np.int64, copy=False)
+        if joined.min() >= 0:
+            values, places = distinct(joined, int(joined.max()) + 1)
+            return pd.Index(values), np.split(places, np.cumsum([len(c) for c in columns[:-1]]))
+    coded = [pd.factorize(pd.Series(column)) for column in columns]
+    seen = coded[0][1].append([labels for _, labels in coded[1:]])
+    if isinstance(seen, pd.CategoricalIndex):
+        seen = seen.astype(seen.categories.dtype)
+    places, labels = pd.factorize(seen, sort=True)
+    if any((codes < 0).any() for codes, _ in coded) or "" in labels:
+        raise InputError("a name is missing: every row needs one")
+    lookups = np.split(places, np.cumsum([len(own) for _, own in coded[:-1]]))
+    return labels, [lookup[codes] for lookup, (codes, _) in zip(lookups, coded, strict=True)]
+
+
+def amounts(name: str, values: Any, length: int) -> NDArray[Any]:
+    """`values` as `length` finite numbers, none negative. A single number is repeated."""
+    try:
+        array = np.asarray(values)
+        if array.dtype.kind not in "biuf":
+            array = array.astype(float)
+        if array.ndim and array.shape != (length,):
+            raise ValueError
+    except (TypeError, ValueError):
+        raise InputError(f"{name} must be {length:,} numbers, one for each row") from None
+    if array.size and not (array.min() >= 0 and array.max() < np.inf):
+        bad = np.flatnonzero(~np.isfinite(array) | (array < 0))[0]
+        raise InputError(
+            f"{name} is {array.flat[bad]} at position {bad}: it must be finite and not negative"
+        )
+    return np.broadcast_to(array, length)
