@@ -1,0 +1,45 @@
+"""Files that the book needs and does not ship, each fixed by commit and checksum."""
+
+import os
+import tomllib
+import warnings
+from pathlib import Path
+from urllib.parse import quote
+
+with warnings.catch_warnings(action="ignore"):  # its progress bar asks Jupyter for widgets
+    import pooch
+
+HOST = "https://raw.githubusercontent.com"
+FILES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
+
+
+class MissingData(Exception):
+    """A file is not at hand and cannot be downloaded. The message is Markdown."""
+
+
+def fetch(name):
+    """The path of a file: under PAIRRANK_DATA if it is there, or else downloaded once."""
+    source = FILES[name]
+    folder = os.environ.get("PAIRRANK_DATA")
+    if folder and (supplied := Path(folder, name)).exists():
+        if pooch.file_hash(supplied) != source["sha256"]:
+            raise ValueError(f"{supplied} is not the book's {name}: its checksum differs")
+        return supplied
+
+    url = f"{HOST}/{source['repository']}/{source['commit']}/{quote(source['path'])}"
+    pooch.get_logger().setLevel("WARNING")
+    try:
+        return Path(
+            pooch.retrieve(
+                url,
+                source["sha256"],
+                path=pooch.os_cache("pairrank"),
+                downloader=pooch.HTTPDownloader(timeout=10),
+            )
+        )
+    except OSError as error:
+        raise MissingData(
+            f"The file `{name}` could not be downloaded. Build again with a network connection, "
+            f"or save [this file]({url}) as `FOLDER/{name}` and run "
+            "`PAIRRANK_DATA=FOLDER make book`."
+        ) from error

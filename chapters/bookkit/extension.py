@@ -1,0 +1,50 @@
+"""The Sphinx extension through which every build of the book runs its chapters."""
+
+import os
+from pathlib import Path
+
+import nbformat
+from sphinx.util import logging
+
+from . import pages, runs
+
+logger = logging.getLogger(__name__)
+
+
+def setup(app):
+    app.connect("env-get-outdated", run_chapters)
+    app.connect("source-read", use_run)
+    return {"parallel_read_safe": True}
+
+
+def _run_path(app, docname):
+    return Path(app.outdir).parent / "runs" / f"{Path(docname).name}.ipynb"
+
+
+def run_chapters(app, env, added, changed, removed):
+    sources = [Path(env.doc2path(docname)) for docname in sorted(env.found_docs)]
+    chapters = [source for source in sources if source.suffix == ".py"]
+    if data := os.environ.get("PAIRRANK_DATA"):
+        os.environ["PAIRRANK_DATA"] = os.path.abspath(data)  # chapters run in their own folder
+    seed = os.environ.get("BOOK_SEED")
+    try:
+        runs.run_all(chapters, Path(app.outdir).parent / "runs", int(seed) if seed else None)
+    except runs.ChapterError as error:
+        raise SystemExit(str(error)) from None
+    return [
+        docname
+        for docname, read_at in env.all_docs.items()
+        if (run := _run_path(app, docname)).exists() and run.stat().st_mtime * 1e6 > read_at
+    ]
+
+
+def use_run(app, docname, source):
+    chapter = Path(app.env.doc2path(docname))
+    if chapter.suffix == ".py":
+        notebook = pages.notebook(chapter, nbformat.read(_run_path(app, docname), 4))
+        for cell in runs.code_cells(notebook):
+            for output in cell.outputs:
+                if output.get("name") == "stderr":
+                    where = f"{chapter}:{cell.metadata.line}"
+                    logger.warning("the cell warned: %s", output.text, location=where)
+        source[0] = nbformat.writes(pages.page(notebook))

@@ -1,0 +1,152 @@
+"""Execute chapters with papermill, and keep each run until something that it used changes."""
+
+import hashlib
+import os
+import re
+import subprocess
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor, as_completed
+from importlib.metadata import distributions
+from pathlib import Path
+
+import jupytext
+import nbformat
+
+ROOT = Path(__file__).parents[2]
+KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+ONE_THREAD = dict.fromkeys(
+    ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT"], "1"
+)
+INPUTS = [
+    "pairrank/**/*.py",
+    "chapters/bookkit/*.py",
+    "chapters/bookkit/*.toml",
+    "benchmarks/**/*.csv",
+]
+SUMMARIES = {"scorecard", "build"}  # these read the other chapters' runs
+
+
+class ChapterError(Exception):
+    """A chapter stopped. The message names its file, line and cell."""
+
+
+def read_chapter(path):
+    """A chapter as a notebook, each cell knowing the line of the file on which it starts."""
+    notebook = jupytext.read(path, fmt="py:percent")
+    lines = path.read_text(encoding="utf-8").splitlines()
+    starts = [number for number, line in enumerate(lines, 1) if re.match(r"# %%( |$)", line)]
+    if len(starts) != len(notebook.cells):
+        raise ChapterError(f"{path}: every cell must start with a line '# %%'")
+    for cell, start in zip(notebook.cells, starts, strict=True):
+        cell.metadata["line"] = start
+    notebook.metadata = nbformat.from_dict({"kernelspec": KERNEL})
+    return notebook
+
+
+def code_cells(notebook):
+    """The code cells that the author wrote, without those that papermill adds."""
+    return [cell for cell in notebook.cells if cell.cell_type == "code" and "line" in cell.metadata]
+
+
+def outputs(notebook):
+    return [output for cell in code_cells(notebook) for output in cell.outputs]
+
+
+def finished(folder=None):
+    """The runs by chapter: those of the build in progress, or else of the last `make book`."""
+    folder = Path(folder or os.environ.get("BOOK_RUNS", ROOT / "_build" / "runs"))
+    paths = sorted(folder.glob("*.ipynb"))
+    return {path.stem: nbformat.read(path, 4) for path in paths if path.stem not in SUMMARIES}
+
+
+def run_all(chapters, folder, seed=None):
+    """Bring `folder` up to date with a run of each chapter, one at a time on each core."""
+    folder.mkdir(parents=True, exist_ok=True)
+    for run in folder.glob("*.ipynb"):
+        if run.stem not in {chapter.stem for chapter in chapters}:
+            run.unlink()
+    packages = sorted(f"{package.name} {package.version}" for package in distributions())
+    inputs = _digest(packages, [path.read_bytes() for p in INPUTS for path in sorted(ROOT.glob(p))])
+    _run_stale([path for path in chapters if path.stem not in SUMMARIES], folder, seed, inputs)
+    inputs = _digest(inputs, seed, [run.metadata.run for run in finished(folder).values()])
+    _run_stale([path for path in chapters if path.stem in SUMMARIES], folder, seed, inputs)
+
+
+def _run_stale(chapters, folder, seed, inputs):
+    jobs = []
+    for chapter in chapters:
+        notebook = read_chapter(chapter)
+        parameters = {"seed": seed} if seed is not None and default_seed(notebook) else {}
+        key = [_digest(parameters, [cell.source for cell in code_cells(notebook)]), inputs]
+        target = folder / f"{chapter.stem}.ipynb"
+        last = nbformat.read(target, 4).metadata.run if target.exists() else {}
+        if last and os.environ.get("BOOK_PROSE"):
+            last["key"][1] = inputs
+        if last.get("key") != key or last["missing"]:
+            jobs.append((last.get("seconds", 0), (chapter, target, parameters, key)))
+    jobs.sort(key=lambda job: -job[0])  # slowest first, so that no core is left waiting
+
+    pool = ThreadPoolExecutor(os.cpu_count())
+    try:
+        futures = [pool.submit(_run, *arguments) for _, arguments in jobs]
+        for done, future in enumerate(as_completed(futures), 1):
+            print(f"[{done}/{len(jobs)}] {future.result()}", flush=True)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def default_seed(notebook):
+    """The value, as text, that the parameters cell gives to `seed`, if it has one."""
+    cells = [cell for cell in code_cells(notebook) if "parameters" in cell.metadata.get("tags", [])]
+    found = cells and re.search(r"^seed = (\w+)", cells[0].source, re.MULTILINE)
+    return found[1] if found else None
+
+
+def _run(chapter, target, parameters, key):
+    print(f"      {chapter.stem} started\n", end="", flush=True)
+    started = time.perf_counter()
+    draft = target.with_suffix(".running")
+    draft.unlink(missing_ok=True)
+    options = [part for name, value in parameters.items() for part in ("-p", name, str(value))]
+    process = subprocess.run(
+        [sys.executable, "-m", "papermill", "-", draft, "--no-progress-bar", *options],
+        input=nbformat.writes(read_chapter(chapter)),
+        capture_output=True,
+        encoding="utf-8",
+        cwd=chapter.parent,
+        env=os.environ
+        | ONE_THREAD
+        | {"JUPYTER_PATH": f"{sys.prefix}/share/jupyter", "BOOK_RUNS": str(target.parent)},
+    )
+    if not draft.exists():
+        raise ChapterError(f"{chapter} could not start:\n{process.stderr}")
+    notebook = nbformat.read(draft, 4)
+    draft.unlink()
+    missing = _explain_failure(chapter, notebook, process.stderr) if process.returncode else None
+    seconds = time.perf_counter() - started
+    seed = parameters.get("seed", default_seed(notebook))
+    notebook.metadata.run = {"key": key, "seconds": seconds, "seed": seed, "missing": missing}
+    nbformat.write(notebook, draft)
+    draft.replace(target)
+    if missing:
+        return f"{chapter.stem} was not run. {missing}"
+    return f"{chapter.stem} ran in {seconds:.0f} s"
+
+
+def _explain_failure(chapter, notebook, log):
+    """Raise, unless all that went wrong is a missing data file: then say which."""
+    for number, cell in enumerate(code_cells(notebook), 1):
+        where = f"{chapter}:{cell.metadata.line}: code cell {number} failed"
+        for error in (output for output in cell.outputs if output.output_type == "error"):
+            if error.ename == "MissingData" and os.environ.get("CI") != "true":
+                return error.evalue
+            traceback = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(error.traceback))
+            raise ChapterError(f"{traceback}\n\n{where}: {error.ename}: {error.evalue}")
+        if cell.metadata.papermill.status != "completed":
+            raise ChapterError(f"{log[-1000:]}\n{where}")
+    raise ChapterError(f"{log}\n{chapter} failed")
+
+
+def _digest(*parts):
+    return hashlib.sha256(repr(parts).encode()).hexdigest()
