@@ -8,7 +8,7 @@ execute:
   execute_notebooks: "off" # bookkit.extension runs the chapters, with papermill
 
 parse:
-  myst_enable_extensions: [amsmath, colon_fence, deflist, dollarmath, substitution]
+  myst_enable_extensions: [amsmath, attrs_inline, colon_fence, deflist, dollarmath, substitution]
 
 bibtex_bibfiles: [references.bib]
 

@@ -17,6 +17,11 @@ class MissingData(Exception):
     """A file is not at hand and cannot be downloaded. The message is Markdown."""
 
 
+def url(name):
+    source = FILES[name]
+    return f"{HOST}/{source['repository']}/{source['commit']}/{quote(source['path'])}"
+
+
 def fetch(name):
     """The path of a file: under PAIRRANK_DATA if it is there, or else downloaded once."""
     source = FILES[name]
@@ -26,12 +31,11 @@ def fetch(name):
             raise ValueError(f"{supplied} is not the book's {name}: its checksum differs")
         return supplied
 
-    url = f"{HOST}/{source['repository']}/{source['commit']}/{quote(source['path'])}"
     pooch.get_logger().setLevel("WARNING")
     try:
         return Path(
             pooch.retrieve(
-                url,
+                url(name),
                 source["sha256"],
                 path=pooch.os_cache("pairrank"),
                 downloader=pooch.HTTPDownloader(timeout=10),
@@ -40,6 +44,6 @@ def fetch(name):
     except OSError as error:
         raise MissingData(
             f"The file `{name}` could not be downloaded. Build again with a network connection, "
-            f"or save [this file]({url}) as `FOLDER/{name}` and run "
+            f"or save [this file]({url(name)}) as `FOLDER/{name}` and run "
             "`PAIRRANK_DATA=FOLDER make book`."
         ) from error

@@ -14,6 +14,9 @@ logger = logging.getLogger(__name__)
 def setup(app):
     app.connect("env-get-outdated", run_chapters)
     app.connect("source-read", use_run)
+    app.connect("env-updated", lambda app, env: env.found_docs)  # pages paste each other's numbers
+    app.connect("html-page-context", offer_notebook, priority=1)
+    app.connect("build-finished", forget_if_warned)
     return {"parallel_read_safe": True}
 
 
@@ -48,3 +51,21 @@ def use_run(app, docname, source):
                     where = f"{chapter}:{cell.metadata.line}"
                     logger.warning("the cell warned: %s", output.text, location=where)
         source[0] = nbformat.writes(pages.page(notebook))
+
+
+def offer_notebook(app, docname, template, context, doctree):
+    if context.get("page_source_suffix") == ".py":
+        chapter = Path(app.env.doc2path(docname))
+        run = nbformat.read(_run_path(app, docname), 4)
+        missing = run.metadata.run.missing
+        notebook = runs.read_chapter(chapter) if missing else pages.notebook(chapter, run)
+        context["ipynb_source"] = f"{docname}.ipynb"
+        target = Path(app.outdir, "_sources", context["ipynb_source"])
+        target.parent.mkdir(parents=True, exist_ok=True)
+        nbformat.write(pages.download(notebook), target)
+
+
+def forget_if_warned(app, error):
+    """Sphinx does not read an unchanged page again, so its warning would pass the second time."""
+    if error or app._warncount:
+        Path(app.doctreedir, "environment.pickle").unlink(missing_ok=True)

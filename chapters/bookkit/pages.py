@@ -4,10 +4,13 @@ import copy
 import re
 
 import nbformat
+from myst_nb.core.variables import format_plain_text
 from nbformat.v4 import new_markdown_cell
 
 from .outputs import GLUE_PREFIX
-from .runs import code_cells, read_chapter
+from .runs import code_cells, outputs, read_chapter
+
+HOW_TO_RUN = "*To run this chapter, open it in the JupyterLab that `make lab` starts in pairrank.*"
 
 
 def notebook(chapter, run):
@@ -43,6 +46,27 @@ def page(notebook):
                 output.data["text/markdown"] = metadata["myst"]
                 if not {"hide-input", "hide-cell", "remove-input"} & set(tags):
                     tags.append("hide-input")
+    return result
+
+
+def download(notebook):
+    """The notebook as a reader takes it away, with its glued values written into the prose."""
+    glued = {
+        output.metadata.scrapbook.name: output.data[GLUE_PREFIX + "text/plain"]
+        for output in outputs(notebook)
+        if GLUE_PREFIX + "text/plain" in output.get("data", {})
+    }
+
+    def paste(role):
+        name, _, spec = role[1].partition(":")
+        return format_plain_text(glued[name], spec) if name in glued else role[0]
+
+    result = copy.deepcopy(notebook)
+    for cell in result.cells:
+        del cell.metadata["line"]
+        if cell.cell_type == "markdown":
+            cell.source = re.sub(r"\{glue:text\}`(.+?)`", paste, cell.source)
+    result.cells.insert(0, new_markdown_cell(HOW_TO_RUN))
     return result
 
 

@@ -24,7 +24,7 @@ def main():
     folder.mkdir(parents=True, exist_ok=True)
     config = yaml.safe_load((ROOT / "_config.yml").read_text(encoding="utf-8"))
     # The other chapters are absent, so links to them lead nowhere.
-    config["sphinx"]["config"]["suppress_warnings"] = ["ref", "myst.xref_missing"]
+    config["sphinx"]["config"]["suppress_warnings"] = ["ref", "myst.xref_missing", "myst.domains"]
     (folder / "config.yml").write_text(yaml.safe_dump(config))
     contents = [{"file": f"chapters/{page}"} for page in dict.fromkeys([name, "bibliography"])]
     toc = {"format": "jb-book", "root": contents[0]["file"], "chapters": contents[1:]}
