@@ -26,7 +26,7 @@ def distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     packed = keys.astype(np.uint64) << spare_bits | np.arange(len(keys), dtype=np.uint64)
     packed.sort()
     ordered = (packed >> spare_bits).view(np.int64)
-    first = np.r_[True, ordered[1:] != ordered[:-1]]
+    first = np.diff(ordered, prepend=-1) > 0
     places = np.empty(len(keys), dtype=np.int64)
     places[(packed & (1 << spare_bits) - 1).view(np.int64)] = np.cumsum(first) - 1
     return ordered[first], places
@@ -50,7 +50,7 @@ def encode(*columns: Any) -> tuple[pd.Index, list[Ints]]:
     return labels, [lookup[codes] for lookup, (codes, _) in zip(lookups, coded, strict=True)]
 
 
-def amounts(name: str, values: Any, length: int) -> NDArray[Any]:
+def amounts(name: str, values: Any, length: int) -> Floats:
     """`values` as `length` finite numbers, none negative. A single number is repeated."""
     try:
         array = np.asarray(values)
@@ -65,4 +65,4 @@ def amounts(name: str, values: Any, length: int) -> NDArray[Any]:
         raise InputError(
             f"{name} is {array.flat[bad]} at position {bad}: it must be finite and not negative"
         )
-    return np.broadcast_to(array, length)
+    return np.broadcast_to(array.astype(float), length)

@@ -96,7 +96,7 @@ class Comparisons:
             amounts("wins_b", wins_b, rows),
             amounts("ties", 0 if ties is None else ties, rows),
             None if neutral is None else amounts("neutral", neutral, rows).astype(bool),
-            None if weight is None else amounts("weight", weight, rows).astype(float),
+            None if weight is None else amounts("weight", weight, rows),
             None if cluster is None else as_clusters(cluster),
         )
 
@@ -135,21 +135,23 @@ class Comparisons:
         names = {"a": self.items[pairs.graph.a], "b": self.items[pairs.graph.b]}
         return pd.DataFrame(names | {c: getattr(pairs, c) for c in ("wins_a", "wins_b", "ties")})
 
+    def oriented_wins(self) -> tuple[Floats, Floats]:
+        """Each row's wins for the earlier of its two items, and for the later."""
+        forward, wins_a, wins_b = self.a < self.b, self.wins_a, self.wins_b
+        return np.where(forward, wins_a, wins_b), np.where(forward, wins_b, wins_a)
+
     def _tally(self, side: Ints | None) -> Pairs:
         n = len(self.items)
         keys = np.minimum(self.a, self.b).astype(np.int64, copy=False) * n
         keys += np.maximum(self.a, self.b)
         venues = 1 if side is None else 3
         keys, edge = distinct(keys if side is None else keys * 3 + side + 1, n * n * venues)
-        forward = self.a < self.b
-        counts = [
-            np.where(forward, self.wins_a, self.wins_b),
-            np.where(forward, self.wins_b, self.wins_a),
-            self.ties,
-        ]
+        counts = [*self.oriented_wins(), self.ties]
         if self.row_weight is not None:
             counts = [count * self.row_weight for count in counts]
-        wins_a, wins_b, ties = (np.bincount(edge, count).astype(float, copy=False) for count in counts)
+        wins_a, wins_b, ties = (
+            np.bincount(edge, count).astype(float, copy=False) for count in counts
+        )
         played = wins_a + wins_b + ties > 0
         if not played.any():
             raise InputError("there are no comparisons: every count is zero")

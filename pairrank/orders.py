@@ -89,8 +89,8 @@ class Orders:
             members,
             sizes,
             placed,
-            per_contest("count", amounts("count", count, rows).astype(float)),
-            None if weight is None else per_contest("weight", amounts("weight", weight, rows) * 1.0),
+            per_contest("count", amounts("count", count, rows)),
+            None if weight is None else per_contest("weight", amounts("weight", weight, rows)),
             None if cluster is None else per_contest("cluster", as_clusters(cluster)),
         )
 

@@ -1,0 +1,55 @@
+"""Maximum likelihood, and the two ways of adding virtual games to it."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pairrank.arrays import Floats
+from pairrank.errors import InputError
+from pairrank.estimators.existence import require_wins_both_ways
+from pairrank.estimators.newton import maximise
+from pairrank.estimators.problem import Estimate, Problem
+from pairrank.information import Terms
+from pairrank.laplacian import Laplacian
+from pairrank.resistance import MOST_EXACT_ITEMS, gap_variances, leverage
+
+
+def mle(problem: Problem) -> Estimate:
+    """The maximum of the likelihood (Zermelo, 1929), or of the posterior when there is a prior."""
+    if not problem.precision:
+        require_wins_both_ways(problem.model, problem.items, "no maximum exists")
+    return maximise(problem, problem.model.terms)
+
+
+def smoothed(problem: Problem) -> Estimate:
+    """MLE after each pair plays `h` virtual games, split evenly: its leverage in the schedule.
+
+    At least one virtual game crosses any split of a group, so the answer is always finite.
+    """
+    model = problem.model
+    virtual = leverage(Laplacian(model.graph, model.schedule))
+    return maximise(problem, model.with_virtual(virtual).terms)
+
+
+def firth(problem: Problem) -> Estimate:
+    """Firth's (1993) estimate: as `smoothed`, with the leverages of the fit itself.
+
+    Every step inverts a dense matrix, so it takes at most 3,000 items.
+    """
+    model = problem.plain_model("firth", home=True)
+    graph, side = model.graph, model.pairs.side
+    if graph.n > MOST_EXACT_ITEMS:
+        raise InputError(
+            f"method firth takes at most {MOST_EXACT_ITEMS:,} items; the default has no limit"
+        )
+
+    def terms_at(parameters: Floats) -> Terms:
+        terms = model.terms(parameters)
+        inverse = problem.information(terms).inverse()
+        variance = gap_variances(inverse, graph.a, graph.b)
+        if side is not None:
+            variance += 2 * side * graph.gaps(inverse[-1]) + np.abs(side) * inverse[-1, -1]
+        return model.with_virtual(terms.conductance * variance).terms(parameters)
+
+    # The leverages lag a step behind, so convergence is only linear.
+    return maximise(replace(problem, start=smoothed(problem).parameters), terms_at, last_step=1e-8)

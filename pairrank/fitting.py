@@ -1,0 +1,152 @@
+"""`fit`: from data and options to a model, an estimate and a ranking."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pairrank.arrays import Floats
+from pairrank.comparisons import Comparisons
+from pairrank.errors import InputError, listing
+from pairrank.estimators import ESTIMATORS
+from pairrank.estimators.existence import require_separable_home
+from pairrank.estimators.prior import learn_width
+from pairrank.estimators.problem import Problem
+from pairrank.models.base import Model
+from pairrank.models.links import LINKS
+from pairrank.models.paired import PairedModel
+from pairrank.models.plackett_luce import PlackettLuceModel
+from pairrank.orders import Orders
+from pairrank.ranking import SCALES, Ranking
+from pairrank.resistance import MOST_EXACT_ITEMS
+
+METHODS = tuple(ESTIMATORS)
+
+
+def fit(
+    data: Comparisons | Orders,
+    method: str = "smoothed",
+    *,
+    home: bool = False,
+    ties: str = "half",
+    link: str = "logit",
+    prior: float | str | None = None,
+    prior_mean: Mapping[Any, float] | pd.Series | None = None,
+    anchor: Any = None,
+    scale: str = "log",
+    start: Ranking | None = None,
+) -> Ranking:
+    """Rank the items, in time close to linear in the number of compared pairs.
+
+    Args:
+        data: Pairs, which get the Bradley-Terry-Luce model, or orders, which get Plackett-Luce.
+        method: `smoothed` is maximum likelihood after a few virtual games, and is always finite.
+            The others are `mle`, `firth`, `wls`, `ls`, `corrected_wls` and `rank_centrality`.
+        home: Fit an advantage for the first side, except where the data say that it is neutral.
+        ties: `half` counts a tie as half a win each. `davidson` makes it a third outcome.
+        link: `logit`, or `probit` for Thurstone's model, whose scores are in standard deviations.
+        prior: The width of a Gaussian prior on the scores, in the units of `scale`, or `"learn"`.
+        prior_mean: The prior's mean for each item, in the same units. Items left out get the
+            mean of those given.
+        anchor: An item, or `(item, value)`, to measure scores and errors from.
+        scale: `log`, or `elo`, on which 400 points are odds of ten to one and the mean is 1000.
+        start: An earlier ranking to start from. It saves steps and does not change the answer.
+
+    Raises:
+        NoSolutionError: If the method has no finite answer. The message names the items.
+        ConvergenceError: If a solver stops short of its tolerance.
+        InputError: If the options do not go together, or the data pass a method's limit.
+    """
+    if not isinstance(data, Comparisons | Orders):
+        raise InputError("fit takes Comparisons or Orders: pass a file or a frame to read first")
+    _choose("method", method, METHODS)
+    _choose("ties", ties, ("half", "davidson"))
+    _choose("link", link, LINKS)
+    _choose("scale", scale, SCALES)
+    if link != "logit" and (ties == "davidson" or scale == "elo"):
+        raise InputError("Davidson's ties and the Elo scale need the logit link")
+    _check_clusters(data)
+    anchor = _anchor(anchor, data.items, SCALES[scale][1])
+
+    model = _model(data, home, ties, link)
+    problem = Problem(model, data.items, _start(model, data.items, start))
+    estimator, unit = ESTIMATORS[method], SCALES[scale][0]
+    if prior_mean is not None:
+        if prior is None:
+            raise InputError('prior_mean needs a prior: give its width, or "learn"')
+        means = _prior_means(prior_mean, data.items) / unit
+        problem = replace(problem, prior_mean=model.graph.centre(means))
+    if prior == "learn":
+        problem = learn_width(problem, estimator)
+    elif isinstance(prior, Real) and 1e-6 <= float(prior) / unit <= 1e4:
+        problem = replace(problem, precision=(unit / float(prior)) ** 2)
+    elif prior is not None:
+        widths = f"{1e-6 * unit:.1g} to {1e4 * unit:.1g}"
+        raise InputError(f'prior is {prior!r}: give "learn" or a width from {widths}')
+    estimate = estimator(problem)
+    return Ranking(
+        data, method, problem, estimate, link=link, ties=ties, anchor=anchor, scale=scale
+    )
+
+
+def _choose(option: str, value: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise InputError(f"{option} is {value!r}; the choices are {listing(list(choices), 10)}")
+
+
+def _model(data: Comparisons | Orders, home: bool, ties: str, link: str) -> Model:
+    if isinstance(data, Orders):
+        if home or ties != "half" or link != "logit":
+            raise InputError(
+                "a home effect, Davidson's ties and other links need pairs, not orders"
+            )
+        return PlackettLuceModel.of(data)
+    if home:
+        require_separable_home(data.pairs_by_venue)
+    # With no ties, ν is zero, and Davidson's model is the plain one.
+    davidson = ties == "davidson" and bool(data.pairs.ties.any())
+    return PairedModel(data, LINKS[link], bool(home), davidson)
+
+
+def _check_clusters(data: Comparisons | Orders) -> None:
+    if data.cluster is None:
+        return
+    if len(data.cluster.categories) < 2:
+        raise InputError("clustered errors need at least two clusters, and all rows share one")
+    if len(data.items) > MOST_EXACT_ITEMS:
+        raise InputError(f"clustered errors take at most {MOST_EXACT_ITEMS:,} items")
+
+
+def _anchor(anchor: Any, items: pd.Index, default: float) -> tuple[Any, float] | None:
+    if anchor is None:
+        return None
+    name, value = anchor if isinstance(anchor, tuple) else (anchor, default)
+    if name not in items:
+        raise InputError(f"the anchor {name!r} is not among the items: {listing(items, 3)}")
+    if not (isinstance(value, Real) and np.isfinite(float(value))):
+        raise InputError(f"the anchor's value is {value!r}: it must be a finite number")
+    return name, float(value)
+
+
+def _start(model: Model, items: pd.Index, earlier: Ranking | None) -> Floats:
+    if earlier is None:
+        return np.zeros(len(items) + len(model.effects))
+    before = earlier.estimate.parameters
+    known = earlier.data.items.get_indexer(items)
+    effects = dict(
+        zip(earlier.problem.model.effects, before[len(earlier.strengths) :], strict=True)
+    )
+    scores = model.graph.centre(np.where(known < 0, 0.0, before[known]))
+    return np.r_[scores, [effects.get(name, 0.0) for name in model.effects]]
+
+
+def _prior_means(given: Mapping[Any, float] | pd.Series, items: pd.Index) -> Floats:
+    means = pd.Series(given, dtype=float)
+    if len(unknown := means.index.difference(items)):
+        raise InputError(f"prior_mean names items that are not in the data: {listing(unknown)}")
+    if means.empty or not np.isfinite(means).all():
+        raise InputError("prior_mean must hold finite numbers")
+    return means.reindex(items, fill_value=means.mean()).to_numpy()

@@ -1,0 +1,1 @@
+"""Likelihoods. Each gives its derivatives edge by edge, so that one Laplacian solver serves all."""

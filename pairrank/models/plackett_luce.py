@@ -1,0 +1,164 @@
+"""Plackett-Luce for orders: the winner is chosen from all, the second from the rest, and so on.
+
+One choice with chances `p` has information `diag(p) - p pᵀ`. That is a Laplacian, with conductance
+`p_i p_j` between each two candidates, so orders need no solver of their own.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from pairrank.arrays import Floats, Ints, distinct
+from pairrank.errors import InputError
+from pairrank.graph import Graph
+from pairrank.information import Terms
+from pairrank.models.base import Rows
+from pairrank.models.links import LOGIT
+from pairrank.orders import MOST_PAIRS, Orders
+
+
+class Block(NamedTuple):
+    """The contests of one size: a row each, and a column for each place."""
+
+    contests: Ints
+    members: Ints
+    is_placed: Floats
+    ahead: Ints
+    behind: Ints
+
+
+@dataclass(frozen=True, eq=False)
+class PlackettLuceModel:
+    """The likelihood of orders, in time linear in their pairs. See `Model` for the methods."""
+
+    data: Orders
+    blocks: list[Block]
+    graph: Graph
+    edge: Ints
+    sign: Floats
+    contest: Ints
+    virtual: Floats | None = None
+    effects: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, data: Orders) -> "PlackettLuceModel":
+        """Lay out every pair within every contest as a row."""
+        starts, n = np.cumsum(data.sizes) - data.sizes, len(data.items)
+        counted = _repeats(data) > 0
+        if not counted.any():
+            raise InputError("there are no comparisons: every count is zero")
+        blocks = []
+        for size in np.unique(data.sizes[counted]):
+            contests = np.flatnonzero((data.sizes == size) & counted)
+            members = data.members[starts[contests, None] + np.arange(size)]
+            is_placed = (np.arange(size) < data.placed[contests, None]).astype(float)
+            blocks.append(Block(contests, members, is_placed, *np.triu_indices(size, 1)))
+        first = np.concatenate([b.members[:, b.ahead].ravel() for b in blocks])
+        second = np.concatenate([b.members[:, b.behind].ravel() for b in blocks])
+        keys, edge = distinct(np.minimum(first, second) * n + np.maximum(first, second), n * n)
+        contest = np.concatenate([np.repeat(b.contests, len(b.ahead)) for b in blocks])
+        sign = np.where(first < second, 1.0, -1.0)
+        return cls(data, blocks, Graph(n, *np.divmod(keys, n)), edge, sign, contest)
+
+    @property
+    def schedule(self) -> Floats:
+        return self._summed(self.rows(np.zeros(self.graph.n)))[1]
+
+    @cached_property
+    def wins(self) -> tuple[Floats, Floats]:
+        won = np.concatenate([b.is_placed[:, b.ahead].ravel() for b in self.blocks])
+        won *= _repeats(self.data)[self.contest]
+        forward = won * (self.sign > 0)
+        return np.bincount(self.edge, forward), np.bincount(self.edge, won - forward)
+
+    def terms(self, parameters: Floats) -> Terms:
+        flow, conductance = self._summed(self.rows(parameters))
+        if self.virtual is not None:
+            half = self.virtual / 2
+            more = LOGIT.derivatives(self.graph.gaps(parameters), half, half)
+            flow, conductance = flow + more[0], conductance + more[1]
+        return Terms.without_effects(flow, conductance)
+
+    def rows(self, parameters: Floats) -> Rows:
+        flows, conductances = [], []
+        for contests, members, is_placed, ahead, behind in self.blocks:
+            scores = parameters[members]
+            weights = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -300))
+            remaining = np.cumsum(weights[:, ::-1], axis=1)[:, ::-1]
+            chosen = self.data.count[contests, None] * is_placed / remaining
+            shared = weights * np.cumsum(chosen / remaining, axis=1)
+            flows.append((chosen[:, ahead] * weights[:, behind]).ravel())
+            conductances.append((shared[:, ahead] * weights[:, behind]).ravel())
+        terms = Terms.without_effects(
+            self.sign * np.concatenate(flows), np.concatenate(conductances)
+        )
+        return Rows(terms, self.edge, *self._annotations)
+
+    def empirical(self) -> Terms:
+        """Generalised least squares on the log counts of who was chosen from each candidate set.
+
+        Those counts are multinomial, so their log ratios are correlated. The inverse of that
+        covariance is a Laplacian: the target `log(n_i / n_j)` gets conductance `n_i n_j / n`.
+        """
+        n, edges = self.graph.n, len(self.graph.a)
+        flow, conductance = np.zeros(edges), np.zeros(edges)
+        for members, counts, half in self._choice_counts():
+            padded = np.where(counts > 0, counts, half)
+            shares = padded / padded.sum(axis=1, keepdims=True)
+            i, j = np.triu_indices(members.shape[1], 1)
+            keys = (members[:, i] * n + members[:, j]).ravel()
+            edge = np.searchsorted(self.graph.a * n + self.graph.b, keys)
+            weight = counts.sum(axis=1, keepdims=True) * shares[:, i] * shares[:, j]
+            conductance += np.bincount(edge, weight.ravel(), edges)
+            flow += np.bincount(edge, (weight * np.log(shares[:, i] / shares[:, j])).ravel(), edges)
+        return Terms.without_effects(flow, conductance)
+
+    def with_virtual(self, games: Floats) -> "PlackettLuceModel":
+        return replace(self, virtual=games)
+
+    def dispersion(self, parameters: Floats) -> float:
+        return 1.0
+
+    @cached_property
+    def _annotations(self) -> tuple[Floats | None, pd.Categorical | None]:
+        weight, cluster = self.data.row_weight, self.data.cluster
+        return (
+            None if weight is None else weight[self.contest],
+            None if cluster is None else cluster[self.contest],
+        )
+
+    def _summed(self, rows: Rows) -> tuple[Floats, Floats]:
+        terms = rows.terms if rows.weight is None else rows.terms.scaled(rows.weight)
+        return np.bincount(self.edge, terms.flow), np.bincount(self.edge, terms.conductance)
+
+    def _choice_counts(self) -> Iterator[tuple[Ints, Floats, Floats]]:
+        """For each size of set: the distinct sets, each member's wins, and half of one choice."""
+        data, repeats = self.data, _repeats(self.data)
+        if (data.placed * data.sizes**2.0).sum() > 20 * MOST_PAIRS:
+            raise InputError("these orders are too long for least squares; use the default method")
+        for size in range(2, data.sizes.max() + 1):
+            stages = [
+                (
+                    b.members[b.is_placed[:, -size] > 0, -size:],
+                    b.contests[b.is_placed[:, -size] > 0],
+                )
+                for b in self.blocks
+                if b.members.shape[1] >= size and b.is_placed[:, -size].any()
+            ]
+            if not stages:
+                continue
+            candidates, contests = (np.concatenate(part) for part in zip(*stages, strict=True))
+            sets, which = np.unique(np.sort(candidates, axis=1), axis=0, return_inverse=True)
+            winner = (candidates < candidates[:, :1]).sum(axis=1)
+            counts = np.bincount(which.ravel() * size + winner, repeats[contests], sets.size)
+            counts = counts.reshape(sets.shape)
+            choices = np.bincount(which.ravel(), data.count[contests])
+            yield sets, counts, (counts.sum(axis=1) / np.maximum(choices, 1) / 2)[:, None]
+
+
+def _repeats(data: Orders) -> Floats:
+    return data.count if data.row_weight is None else data.count * data.row_weight

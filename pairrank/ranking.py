@@ -1,0 +1,226 @@
+"""The frozen result of a fit."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pairrank import places
+from pairrank.arrays import Floats, Ints
+from pairrank.comparisons import Comparisons
+from pairrank.covariance import ClusteredCovariance, Covariance, Z, covariance_of
+from pairrank.errors import InputError, NotConnectedError
+from pairrank.estimators.problem import Estimate, Problem
+from pairrank.models.links import LINKS, davidson_chances
+from pairrank.notices import first_side_hint
+from pairrank.orders import Orders
+
+# For each scale: the size of one natural-log unit, and the mean score.
+SCALES = {"log": (1.0, 0.0), "elo": (400 / np.log(10), 1000.0)}
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Ranking:
+    """Scores with their errors, as `pairrank.fit` returns them. Errors are computed on demand.
+
+    Scores are natural-log strengths that sum to zero within each connected group, unless `anchor`
+    or `scale` says otherwise. A fit that does not converge raises, so every ranking has converged:
+    `estimate.steps` and `estimate.step` give the number of steps and the size of the last.
+    """
+
+    data: Comparisons | Orders
+    method: str
+    problem: Problem
+    estimate: Estimate
+    link: str = field(default="logit", kw_only=True)
+    ties: str = field(default="half", kw_only=True)
+    anchor: tuple[Any, float] | None = field(default=None, kw_only=True)
+    scale: str = field(default="log", kw_only=True)
+
+    @cached_property
+    def scores(self) -> pd.Series:
+        """The score of each item, in the order of `data.items`."""
+        unit, mean = SCALES[self.scale]
+        scores = unit * self.strengths + mean
+        if self.anchor is not None:
+            anchor, together = self._anchored
+            scores[together] = scores[together] - scores[anchor] + self.anchor[1]
+        return pd.Series(scores, self.data.items, name="score")
+
+    @property
+    def strengths(self) -> Floats:
+        """The centred scores in the link's own units, whatever the anchor and the scale."""
+        return self.estimate.parameters[: len(self.data.items)]
+
+    @cached_property
+    def se(self) -> pd.Series:
+        """The standard error of each score; missing for an item with no games."""
+        return pd.Series(self._errors[0], self.data.items, name="se")
+
+    @property
+    def groups(self) -> pd.Series:
+        """Each item's connected group, numbered from 1, largest first."""
+        return pd.Series(self._groups + 1, self.data.items, name="group")
+
+    @cached_property
+    def effects(self) -> dict[str, dict[str, float]]:
+        """The `estimate` and `se` of `home`, in score units, and of `tie`, Davidson's ν."""
+        effects, parameters = {}, self.estimate.parameters
+        for place, name in enumerate(self.problem.model.effects, len(self.data.items)):
+            error = np.sqrt(self.covariance.variance(np.eye(1, len(parameters), place)[0]))
+            slope = np.exp(parameters[place]) if name == "tie" else SCALES[self.scale][0]
+            estimate = slope if name == "tie" else slope * parameters[place]
+            effects[name] = {"estimate": float(estimate), "se": float(slope * error)}
+        return effects
+
+    @property
+    def prior_width(self) -> float | None:
+        """The given or learned width of the prior, in score units, if there is one."""
+        precision = self.problem.precision
+        return float(SCALES[self.scale][0] / np.sqrt(precision)) if precision else None
+
+    @cached_property
+    def covariance(self) -> Covariance | ClusteredCovariance:
+        """The covariance of `estimate.parameters`."""
+        weighted, clustered = self.data.weight is not None, self.data.cluster is not None
+        return covariance_of(self.problem, self.estimate, weighted=weighted, clustered=clustered)
+
+    @property
+    def errors_exact(self) -> bool:
+        """Whether the table's errors are exact (up to 3,000 items) or estimated from probes."""
+        return self.covariance.exact
+
+    def table(self) -> pd.DataFrame:
+        """The leaderboard: group by group, best first, provisional items after the rest.
+
+        `lower` and `upper` bound a 95% interval for the score. `rank_lower` and `rank_upper` are
+        the best and worst rank that the errors of the gaps leave open, among the items of the
+        group that are not provisional. An item is provisional when it has fewer than 10 games and
+        at most a third of the mean number.
+        """
+        games, scores = self.data.games, self.scores.to_numpy()
+        standing = self.strengths, self._groups, places.provisional(games)
+        order, rank = places.ranks(*standing)
+        best, worst = places.rank_intervals(
+            *standing, self.covariance.gap_margins, self.errors_exact
+        )
+        errors, margins = self._errors
+        columns = {
+            "rank": rank,
+            "item": self.data.items,
+            "score": scores,
+            "se": errors,
+            "lower": scores - margins,
+            "upper": scores + margins,
+            "rank_lower": np.minimum(best, rank),
+            "rank_upper": np.maximum(worst, rank),
+            "games": games.astype(np.int64) if (games % 1 == 0).all() else games,
+            "group": self._groups + 1,
+            "provisional": standing[2],
+        }
+        return pd.DataFrame({name: column[order] for name, column in columns.items()})
+
+    def probability(self, a: Any, b: Any, *, home: bool = False) -> Any:
+        """The chance that `a` beats `b`, a tie counting half. Takes names, or arrays of names.
+
+        The ground is neutral, unless `home` gives `a` the fitted first-side effect.
+
+        Raises:
+            NotConnectedError: If no chain of comparisons links the two.
+        """
+        win, tie, _ = self.outcomes(a, b, home=home)
+        return win + tie / 2
+
+    def outcomes(self, a: Any, b: Any, *, home: bool = False) -> tuple[Any, Any, Any]:
+        """The chances that `a` wins, ties and loses. Only `ties="davidson"` predicts any ties."""
+        i, j = self._connected(a, b)
+        effects = dict(
+            zip(
+                self.problem.model.effects,
+                self.estimate.parameters[len(self.strengths) :],
+                strict=True,
+            )
+        )
+        if home and "home" not in effects:
+            raise InputError("this ranking has no home effect: fit it with home=True")
+        gap = self.strengths[i] - self.strengths[j] + (effects["home"] if home else 0)
+        if "tie" in effects:
+            return davidson_chances(gap, np.exp(effects["tie"]))
+        chance = LINKS[self.link].chance
+        return chance(gap), 0 * np.abs(gap), chance(-gap)
+
+    def difference(self, a: Any, b: Any) -> tuple[float, float]:
+        """The score of `a` less that of `b`, and its standard error, which is exact at any size.
+
+        Raises:
+            NotConnectedError: If no chain of comparisons links the two.
+        """
+        contrast = np.zeros_like(self.estimate.parameters)
+        i, j = self._connected(a, b)
+        contrast[i] += 1
+        contrast[j] -= 1
+        unit, variance = SCALES[self.scale][0], self.covariance.variance(contrast)
+        return float(unit * contrast @ self.estimate.parameters), float(unit * np.sqrt(variance))
+
+    @property
+    def notices(self) -> list[str]:
+        """What a reader of the table should know, a line each."""
+        notices, groups = [], self._groups.max() + 1
+        if groups > 1:
+            notices.append(f"{groups:,} groups are not connected, so each is ranked by itself.")
+        if groups > 1 and self.anchor is not None:
+            notices.append("The anchor moves only its own group.")
+        if count := places.provisional(self.data.games).sum():
+            notices.append(f"Provisional, with too few games, and listed last: {count:,}.")
+        if not self.errors_exact:
+            notices.append("Errors and rank intervals are estimated from repeatable random probes.")
+        if self.ties == "davidson" and "tie" not in self.problem.model.effects:
+            notices.append("There are no ties, so Davidson's tie parameter is zero.")
+        if self.prior_width is not None:
+            notices.append(f"The prior has width {self.prior_width:.3g}.")
+        return notices + first_side_hint(self.problem.model, self.estimate.parameters)
+
+    def __repr__(self) -> str:
+        return f"<Ranking of {len(self.data.items):,} items by {self.method}: see .table()>"
+
+    @property
+    def _groups(self) -> Ints:
+        return self.problem.model.graph.groups
+
+    @cached_property
+    def _anchored(self) -> tuple[Any, Ints]:
+        assert self.anchor is not None
+        anchor = self._find(self.anchor[0])
+        return anchor, np.flatnonzero(self._groups == self._groups[anchor])
+
+    @cached_property
+    def _errors(self) -> Floats:
+        """Standard errors and 95% margins, as two rows."""
+        covariance = self.covariance
+        errors = np.array([np.sqrt(covariance.variances), covariance.margins()])
+        if self.anchor is not None:
+            anchor, together = self._anchored
+            if isinstance(covariance, Covariance) and not covariance.exact:
+                variances = covariance.anchored_variances(anchor)[together]
+                errors[:, together] = np.outer([1, Z], np.sqrt(variances))
+            else:
+                errors[0, together] = np.sqrt(covariance.gap_variances(together, anchor))
+                errors[1, together] = covariance.gap_margins(together, anchor)
+        errors[:, self.data.games == 0] = np.nan
+        return SCALES[self.scale][0] * errors
+
+    def _find(self, names: Any) -> Any:
+        labels = np.asarray(names, dtype=object)
+        found = self.data.items.get_indexer(pd.Index(labels.ravel().tolist()))
+        if (found < 0).any():
+            raise InputError(f"there is no item called {labels.flat[found.argmin()]!r}")
+        return found.reshape(labels.shape)[()]
+
+    def _connected(self, a: Any, b: Any) -> tuple[Any, Any]:
+        i, j = np.broadcast_arrays(self._find(a), self._find(b))
+        if (apart := np.ravel(self._groups[i] != self._groups[j])).any():
+            first, second = self.data.items[[i.flat[apart.argmax()], j.flat[apart.argmax()]]]
+            raise NotConnectedError(f"{first} and {second} are not connected by any comparisons")
+        return i, j

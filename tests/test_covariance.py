@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from oracles import jacobian, pair_loglik, random_counts
+from scipy import stats
+
+import pairrank as pr
+
+
+def gap_error(data, method="mle"):
+    return pr.fit(data, method).difference("a", "b")[1]
+
+
+def test_importance_weights_give_the_error_of_a_weighted_mean():
+    weight, won = np.array([1.0, 2, 3, 10]), np.array([1, 0, 1, 0])
+    p = won @ weight / weight.sum()
+    effective_games = weight.sum() ** 2 / (weight @ weight)
+    data = pr.Comparisons.from_counts(["a"] * 4, ["b"] * 4, won, 1 - won, weight=weight)
+    assert gap_error(data) == pytest.approx((effective_games * p * (1 - p)) ** -0.5)
+
+
+def test_many_ties_give_the_error_of_a_mean_of_half_wins():
+    results = np.repeat([1, 0, 0.5], [3000, 1000, 6000])
+    p = results.mean()
+    data = pr.Comparisons.from_counts(["a"], ["b"], 3000, 1000, 6000)
+    assert gap_error(data) == pytest.approx(stats.sem(results) / (p * (1 - p)), rel=1e-3)
+
+
+@pytest.mark.parametrize("method", ["mle", "wls", "ls", "rank_centrality"])
+def test_voters_who_repeat_themselves_give_a_t_interval_on_the_voters(method):
+    votes = np.array([1, 1, 1, 0, 0])
+    data = pr.Comparisons.from_counts(
+        ["a"] * 5, ["b"] * 5, 10 * votes, 10 - 10 * votes, cluster=list("vwxyz")
+    )
+    top = pr.fit(data, method, anchor="b").table().iloc[0]
+    assert top.se == pytest.approx(stats.sem(votes) / 0.24)
+    assert top.upper - top.score == pytest.approx(stats.t.ppf(0.975, 4) * top.se)
+
+
+def test_clustered_covariance_equals_its_definition_cluster_by_cluster():
+    rng = np.random.default_rng(0)
+    a, b, *counts = random_counts(rng, n=4, rows=30, least=0, ties=True)
+    cluster = rng.integers(9, size=len(a))
+    data = pr.Comparisons.from_counts(a, b, *(9 * count for count in counts), cluster=cluster)
+    ranking = pr.fit(data, "mle", home=True, ties="davidson")
+    loglik, x = pair_loglik(data, True, "davidson"), ranking.estimate.parameters
+
+    def by_cluster(y):
+        return np.bincount(cluster, loglik(y))
+
+    flows, parts = jacobian(by_cluster, x), -jacobian(lambda y: jacobian(by_cluster, y), x).T
+    inverse = np.linalg.pinv(parts.sum(axis=0), rcond=1e-5)
+    seen, absorbed = flows @ flows.T, (parts @ inverse @ parts).sum(axis=0)
+    design_effect = np.trace(inverse @ seen) / (5 - np.trace(inverse @ absorbed))
+    expected = inverse @ (seen + design_effect * absorbed) @ inverse
+    np.testing.assert_allclose(ranking.covariance.matrix, expected, atol=1e-6)
+
+
+@pytest.mark.parametrize("result", [(1, 0, 0), (0, 0, 1)])
+@pytest.mark.parametrize("extra", ["cluster", "weight", None])
+def test_an_item_with_one_game_never_looks_precise(extra, result):
+    rng = np.random.default_rng(1)
+    columns = random_counts(rng, rows=200, ties=True)
+    columns = [np.r_[column, last] for column, last in zip(columns, (7, 0, *result), strict=True)]
+    extras = {extra: rng.integers(1, 12, size=len(columns[0]))} if extra else {}
+    assert pr.fit(pr.Comparisons.from_counts(*columns, **extras)).difference(7, 0)[1] > 1.5
+
+
+def test_one_cluster_is_refused():
+    with pytest.raises(pr.InputError, match="two clusters"):
+        pr.fit(pr.Comparisons.from_counts(["a"], ["b"], 3, 2, cluster=["v"]))

@@ -1,0 +1,94 @@
+import numpy as np
+import pytest
+from oracles import dense_laplacian
+
+from pairrank import ConvergenceError, gallery, resistance, solvers
+from pairrank.graph import Graph
+from pairrank.laplacian import Laplacian
+from pairrank.resistance import effective_resistance, leverage, sketch
+
+
+def unit(graph):
+    return Laplacian(graph, np.ones(len(graph.a)))
+
+
+def side_by_side(first, second, links=()):
+    a, b = np.reshape(links, (-1, 2)).T.astype(int)
+    a, b = np.r_[first.a, second.a + first.n, a], np.r_[first.b, second.b + first.n, b + first.n]
+    return Graph.from_edges(first.n + second.n, a, b)
+
+
+GRAPHS = {
+    "small": lambda rng: gallery.erdos_renyi(30, 4, rng),
+    "well connected": lambda rng: gallery.erdos_renyi(400, 10, rng),
+    "ladder": lambda rng: gallery.ladder(400),
+    "grid": lambda rng: gallery.grid(20, 20),
+    "groups": lambda rng: side_by_side(gallery.line(300), Graph.from_edges(4, [0], [1])),
+}
+
+
+@pytest.mark.parametrize("ground", [0.0, 0.3])
+@pytest.mark.parametrize("name", GRAPHS)
+def test_solving_equals_the_dense_pseudoinverse(name, ground):
+    rng = np.random.default_rng(0)
+    graph = GRAPHS[name](rng)
+    conductance = rng.lognormal(size=len(graph.a))
+    rhs = graph.centre(rng.normal(size=(graph.n, 2)))
+    matrix = dense_laplacian(graph, conductance) + ground * np.eye(graph.n)
+    expected = np.linalg.pinv(matrix, rcond=1e-12, hermitian=True) @ rhs
+    laplacian = Laplacian(graph, conductance, ground)
+    np.testing.assert_allclose(laplacian.solve(rhs), expected, atol=1e-6)
+    np.testing.assert_allclose(laplacian.inverse() @ rhs, expected, atol=1e-6)
+
+
+def test_multigrid_recovers_known_voltages(monkeypatch):
+    monkeypatch.setattr(solvers, "MOST_BAND_WORK_PER_EDGE", 0)
+    rng = np.random.default_rng(1)
+    graph = side_by_side(gallery.grid(60, 60), gallery.line(500))
+    conductance, voltages = rng.lognormal(size=len(graph.a)), graph.centre(rng.normal(size=graph.n))
+    currents = graph.net(conductance * graph.gaps(voltages))
+    np.testing.assert_allclose(Laplacian(graph, conductance).solve(currents), voltages, atol=1e-6)
+
+
+def test_a_solver_that_stalls_raises(monkeypatch):
+    monkeypatch.setattr(solvers, "MOST_BAND_WORK_PER_EDGE", 0)
+    monkeypatch.setattr(solvers, "multigrid", lambda *system: np.copy)
+    with pytest.raises(ConvergenceError):
+        unit(gallery.line(5000)).solve(np.eye(1, 5000)[0])
+
+
+@pytest.mark.parametrize("n", [5, 4000])
+def test_resistances_add_in_series_and_conductances_in_parallel(n):
+    assert effective_resistance(unit(gallery.line(n)), 0, n - 1) == pytest.approx(n - 1)
+    assert effective_resistance(unit(gallery.circle(n)), 0, 2) == pytest.approx(2 * (n - 2) / n)
+
+
+def test_resistance_across_groups_is_infinite():
+    graph = Graph.from_edges(4, [0, 2], [1, 3])
+    assert effective_resistance(unit(graph), 0, [1, 2]).tolist() == pytest.approx([1, np.inf])
+
+
+def test_leverages_sum_to_the_items_less_the_groups():
+    rng = np.random.default_rng(2)
+    graph = side_by_side(gallery.erdos_renyi(40, 5, rng), gallery.grid(3, 4))
+    assert leverage(Laplacian(graph, rng.lognormal(size=len(graph.a)))).sum() == pytest.approx(50)
+
+
+def test_probed_leverage_is_close_and_sees_a_thin_link(monkeypatch):
+    rng = np.random.default_rng(3)
+    graph = side_by_side(*(gallery.erdos_renyi(300, 12, rng) for _ in "ab"), links=[(0, 0)])
+    laplacian = Laplacian(graph, rng.integers(1, 5, len(graph.a)).astype(float))
+    probed = leverage(laplacian)
+    monkeypatch.setattr(resistance, "MOST_EXACT_LEVERAGE_ITEMS", 600)
+    assert np.median(np.abs(probed / leverage(laplacian) - 1)) < 0.1
+    assert probed[(graph.a == 0) & (graph.b == 300)] == pytest.approx(1, abs=1e-3)
+
+
+@pytest.mark.parametrize("name", GRAPHS)
+def test_probed_variances_are_within_a_few_per_cent_and_repeatable(name):
+    rng = np.random.default_rng(4)
+    graph = GRAPHS[name](rng)
+    laplacian = Laplacian(graph, rng.lognormal(sigma=0.5, size=len(graph.a)))
+    probed, exact = sketch(laplacian).variances, laplacian.inverse().diagonal()
+    assert np.median(np.abs(np.sqrt(probed[exact > 0] / exact[exact > 0]) - 1)) < 0.05
+    np.testing.assert_allclose(sketch(laplacian).variances, probed, rtol=1e-3)

@@ -1,0 +1,115 @@
+import numpy as np
+import pytest
+from oracles import data_file, random_data
+
+import pairrank as pr
+from pairrank import gallery, places, resistance, simulate
+
+THREE_TO_ONE = pr.Comparisons.from_counts(["Ash"], ["Birch"], 3, 1)
+
+
+def test_two_items_have_the_log_odds_and_its_textbook_error():
+    ranking = pr.fit(THREE_TO_ONE, "mle")
+    assert ranking.difference("Ash", "Birch") == pytest.approx((np.log(3), np.sqrt(1 / 3 + 1)))
+    assert ranking.probability(["Ash", "Birch"], "Birch") == pytest.approx([0.75, 0.5])
+
+
+def test_400_elo_points_are_odds_of_ten_to_one():
+    data = pr.Comparisons.from_counts(["Ash"], ["Birch"], 10, 1)
+    assert pr.fit(data, "mle", scale="elo").scores.tolist() == pytest.approx([1200, 800])
+    anchored = pr.fit(data, "mle", scale="elo", anchor=("Birch", 1114))
+    assert anchored.scores.tolist() == pytest.approx([1514, 1114])
+    assert anchored.probability("Ash", "Birch") == pytest.approx(10 / 11)
+
+
+def test_anchored_errors_are_the_errors_of_gaps():
+    data = random_data(np.random.default_rng(0), ties=True)
+    expected = [pr.fit(data, home=True).difference(item, 2) for item in data.items]
+    anchored = pr.fit(data, home=True, anchor=2)
+    np.testing.assert_allclose(np.c_[anchored.scores, anchored.se], expected, atol=1e-7)
+
+
+def test_predicted_outcomes_match_the_counts_of_a_saturated_model():
+    data = pr.Comparisons.from_counts(["a", "b"], ["b", "a"], [8, 2], [2, 2], [4, 2])
+    ranking = pr.fit(data, "mle", home=True, ties="davidson")
+    assert ranking.outcomes("a", "b", home=True) == pytest.approx(np.array([8, 4, 2]) / 14)
+
+
+def test_rank_intervals_count_the_gaps_that_exceed_their_errors():
+    rng = np.random.default_rng(1)
+    ranking = pr.fit(simulate.comparisons(gallery.grid(3, 4), rng.normal(size=12), 30, rng))
+    for row in ranking.table().itertuples():
+        z = [np.divide(*ranking.difference(j, row.item)) for j in range(12) if j != row.item]
+        assert row.rank_lower == 1 + sum(value > 1.96 for value in z)
+        assert row.rank_upper == 12 - sum(value < -1.96 for value in z)
+
+
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("anchor", [None, 5])
+def test_a_probed_table_is_close_to_the_exact_one(monkeypatch, weighted, anchor):
+    rng = np.random.default_rng(2)
+    graph = gallery.erdos_renyi(300, 12, rng)
+    played = simulate.comparisons(graph, rng.normal(size=300), 20, rng)
+    weight = rng.lognormal(size=len(graph.a)) if weighted else None
+    data = pr.Comparisons.from_counts(graph.a, graph.b, played.wins_a, played.wins_b, weight=weight)
+    exact = pr.fit(data, home=True, anchor=anchor).table()
+    monkeypatch.setattr(resistance, "MOST_EXACT_ITEMS", 100)
+    ranking = pr.fit(data, home=True, anchor=anchor)
+    probed, width = ranking.table(), exact.rank_upper - exact.rank_lower + 1
+    assert not ranking.errors_exact
+    assert any("probes" in notice for notice in ranking.notices)
+    assert (probed.se / exact.se - 1).abs().median() < 0.02
+    assert ((probed.rank_lower - exact.rank_lower).abs() / width).median() < 0.06
+    assert ((probed.rank_upper - exact.rank_upper).abs() / width).median() < 0.06
+
+
+def test_a_lucky_newcomer_is_listed_after_the_established():
+    data = pr.Comparisons.from_counts(list("abz"), list("bca"), [40, 40, 1], [20, 20, 0])
+    table = pr.fit(data).table()
+    assert table[["item", "rank", "provisional"]].to_numpy().tolist()[-1] == ["z", 4, True]
+    assert table.score.idxmax() == 3
+    assert table.rank_upper.tolist() == [1, 2, 3, 4]
+
+
+def test_nobody_is_provisional_when_all_have_few_games():
+    assert not places.provisional(np.array([1, 2, 2, 2, 1])).any()
+
+
+def test_no_national_side_reaches_the_top_on_a_handful_of_matches():
+    table = pr.fit(pr.read(data_file("football/international_results.csv"))).table()
+    assert table.head(100).games.min() >= 10
+    assert table[table.games == 1].provisional.all()
+
+
+def test_an_item_with_no_games_has_no_error_bar():
+    table = pr.fit(THREE_TO_ONE + pr.Comparisons.from_counts(["Ash"], ["Yew"], 0, 0)).table()
+    assert table.se.isna().tolist() == table.provisional.tolist() == [False, False, True]
+
+
+def test_the_first_side_hint_appears_only_when_the_side_matters():
+    def notices(wins_a, wins_b, **options):
+        data = pr.Comparisons.from_counts(["a", "b"], ["b", "a"], wins_a, wins_b)
+        return " ".join(pr.fit(data, **options).notices)
+
+    assert "--home" in notices(70, 30)
+    assert notices(70, 30, home=True) == notices([70, 30], [30, 70]) == notices(70, 0) == ""
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"method": "elo"},
+        {"anchor": "Yew"},
+        {"anchor": ("Ash", np.nan)},
+        {"prior": -1},
+        {"prior": "wide"},
+        {"prior_mean": {"Ash": 1}},
+        {"prior": 1, "prior_mean": {"Yew": 1}},
+        {"method": "firth", "link": "probit"},
+        {"method": "rank_centrality", "prior": 1},
+        {"link": "probit", "scale": "elo"},
+    ],
+)
+def test_an_option_that_cannot_be_honoured_is_refused(options):
+    with pytest.raises(pr.InputError):
+        pr.fit(THREE_TO_ONE, **options)
