@@ -53,7 +53,7 @@ $(BIN)/pip .venv-bench/bin/pip:
 
 .venv/has-%: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing pairrank[$*] into .venv. The first time takes a few minutes."
-	$(BIN)/pip install --quiet --no-compile --constraint constraints.txt --editable ".[$*]"
+	$(BIN)/pip install --quiet --constraint constraints.txt --editable ".[$*]"
 	@touch $@ $(if $(filter dev,$*),.venv/has-book .venv/has-test)
 
 # The peers have an environment of their own, because arena-rank fixes another NumPy.

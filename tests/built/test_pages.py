@@ -1,0 +1,126 @@
+"""Load every page of the built book in Chromium, and show that each check can fail."""
+
+import os
+import shutil
+import threading
+from contextlib import contextmanager
+from functools import cache, partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+import pytest
+import yaml
+from bs4 import BeautifulSoup
+from playwright.sync_api import sync_playwright
+
+ROOT = Path(__file__).parents[2]
+BOOK = ROOT / "_build" / "html"
+TOC = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
+PAGES = [TOC["root"], *(page["file"] for part in TOC["parts"] for page in part["chapters"])]
+PHONE = {"width": 360, "height": 740}
+INSPECT = Path(__file__).with_name("inspect_page.js").read_text(encoding="utf-8")
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *arguments):
+        pass
+
+
+@contextmanager
+def serve(folder):
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=folder)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}/"
+        finally:
+            server.shutdown()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    names = [os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome"]
+    found = next(filter(None, map(shutil.which, names)), None)
+    assert found, "Install Chromium, or set CHROMIUM to its path"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=found)
+
+
+@cache
+def anchors(file):
+    return {tag["id"] for tag in BeautifulSoup(file.read_bytes(), "html.parser").select("[id]")}
+
+
+def leads_somewhere(link, folder):
+    parts = urlsplit(link)
+    file = folder / unquote(parts.path).lstrip("/")
+    return file.is_file() and (not parts.fragment or unquote(parts.fragment) in anchors(file))
+
+
+def faults(browser, folder, name):
+    """What is wrong with a page at the width of a phone, as (kind, detail) pairs."""
+    found = []
+    with serve(folder) as site, browser.new_page(viewport=PHONE) as page:
+
+        def refuse(route):
+            found.append(("outside request", route.request.url))
+            route.fulfill(body="")
+
+        def log(message):
+            if message.type == "error":
+                found.append(("console error", f"{message.text} {message.location['url']}"))
+
+        page.route(lambda url: not url.startswith(site), refuse)
+        page.on("console", log)
+        page.on("pageerror", lambda error: found.append(("console error", error.message)))
+        page.goto(f"{site}{name}.html")
+        found += map(tuple, page.evaluate(INSPECT))
+        for link in set(page.eval_on_selector_all("a[href]", "all => all.map(a => a.href)")):
+            if link.startswith(site) and not leads_somewhere(link, folder):
+                found.append(("broken link", link))
+    return found
+
+
+@pytest.mark.parametrize("name", PAGES)
+def test_a_page_has_no_fault(browser, name):
+    assert faults(browser, BOOK, name) == []
+
+
+def test_every_chapter_is_in_the_contents():
+    files = [*ROOT.glob("chapters/*.py"), *ROOT.glob("chapters/*.md")]
+    assert {f"chapters/{file.stem}" for file in files} <= set(PAGES)
+
+
+@pytest.mark.parametrize(("word", "known"), [("resistance", True), ("xylophonist", False)])
+def test_search_finds_the_words_of_the_book(browser, word, known):
+    with serve(BOOK) as site, browser.new_page() as page:
+        page.goto(f"{site}search.html?q={word}")
+        page.get_by_text("Search finished").or_(page.get_by_text("did not match")).first.wait_for()
+        assert (page.locator("#search-results li a").count() > 0) == known
+
+
+@pytest.mark.parametrize(
+    ("kind", "html"),
+    [
+        ("outside request", "<script>fetch(`http://localhost:${location.port}/`)</script>"),
+        ("console error", "<script>undefinedFunction()</script>"),
+        ("console error", '<script src="absent.js"></script>'),
+        ("broken link", '<a href="absent.html">link</a>'),
+        ("broken link", '<a href="#absent">link</a>'),
+        ("unrendered maths", r"<p>The sum $\sum_i s_i$ is zero.</p>"),
+        ("unrendered maths", r'<span class="math">\(\nosuchmacro\)</span>'),
+        ("unrendered maths", r'<span class="math">\(a^b^c\)</span>'),
+        ("unrendered maths", '<span class="math">x</span>'),
+        ("unfilled glue", "<p>It is {glue:text}<code>ratio</code>.</p>"),
+        ("unfilled glue", '<span class="pasted-text">nan</span>'),
+        ("unfilled glue", r'<span class="math">\(x = {glue:text}`ratio`\)</span>'),
+        ("overflow", '<details><div style="width: 500px">wide</div></details>'),
+        ("no alt text", '<img src="data:,">'),
+        ("no alt text", '<img src="data:," alt="../_images/0a1b.png">'),
+    ],
+)
+def test_a_planted_fault_is_found(browser, tmp_path, kind, html):
+    (tmp_path / "mathjax").symlink_to(BOOK / "_static" / "mathjax")
+    head = '<link rel="icon" href="data:,"><script src="mathjax/tex-chtml.js"></script>'
+    (tmp_path / "page.html").write_text(f"<!doctype html>{head}<article>{html}</article>")
+    assert {found for found, _ in faults(browser, tmp_path, "page")} == {kind}
