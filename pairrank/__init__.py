@@ -10,6 +10,7 @@ from pairrank.errors import (
 )
 from pairrank.fitting import METHODS, fit
 from pairrank.orders import Orders
+from pairrank.planning import suggest
 from pairrank.ranking import Ranking
 from pairrank.reading import read
 
@@ -25,4 +26,5 @@ __all__ = [
     "Ranking",
     "fit",
     "read",
+    "suggest",
 ]

@@ -123,7 +123,7 @@ def _check_clusters(data: Comparisons | Orders) -> None:
 def _anchor(anchor: Any, items: pd.Index, default: float) -> tuple[Any, float] | None:
     if anchor is None:
         return None
-    name, value = anchor if isinstance(anchor, tuple) else (anchor, default)
+    name, value = anchor if isinstance(anchor, tuple | list) else (anchor, default)
     if name not in items:
         raise InputError(f"the anchor {name!r} is not among the items: {listing(items, 3)}")
     if not (isinstance(value, Real) and np.isfinite(float(value))):
