@@ -1,0 +1,136 @@
+"""Files and data frames in, `Comparisons` or `Orders` out."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
+
+from pairrank.comparisons import Comparisons
+from pairrank.errors import InputError, listing
+from pairrank.orders import Orders
+from pairrank.reading.columns import Column, fold, quoted, tidy
+from pairrank.reading.layouts import Layout, Request, UnknownHeaderError, recognise
+from pairrank.reading.results import Rows
+from pairrank.reading.tables import Table, open_tables
+
+__all__ = ["read"]
+
+
+def read(
+    source: Any,
+    *,
+    items: Sequence[str] | None = None,
+    outcome: str | None = None,
+    scores: Sequence[str] | None = None,
+    wins: Sequence[str] | None = None,
+    winner: str | None = None,
+    loser: str | None = None,
+    orders: Sequence[str] | None = None,
+    labels: Sequence[Any] | None = None,
+    draws: str | Sequence[str] | None = None,
+    neutral: str | None = None,
+    count: str | None = None,
+    weight: str | None = None,
+    cluster: str | None = None,
+    ignore: str | Sequence[str] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    decimal: str | None = None,
+    exact_names: bool = False,
+) -> Comparisons | Orders:
+    """Read results from a file or a data frame. The result's `source` says how they were read.
+
+    Common headers are recognised, such as `winner, loser` and `home, away, home_score,
+    away_score`. For any other, name the columns. The keywords mirror the command's options.
+
+    Args:
+        source: A path, `"-"` for standard input, or a stream, holding CSV, TSV, JSON Lines,
+            Parquet or a workbook; or a pandas or polars frame.
+        items: The two columns of items. The first is the home or left side.
+        outcome: The column that says who won: a side, an item's name, a tie, or 1, 0.5 or 0.
+        scores: The two sides' scores. The higher wins, and a row with neither is left out.
+        wins: How often each side won.
+        winner: The column of winners' names, beside either `loser` or `items`.
+        loser: The column of losers' names.
+        orders: The contest, the place and the item, for finishing orders.
+        labels: The outcomes that mean a win for the first side, for the second, and then ties.
+        draws: Counts of ties beside `wins`; otherwise a column that is true for a tie.
+        neutral: A column that is true where neither side had the first side's advantage.
+        count: How many times each row happened.
+        weight: How much each row matters. Weights add no information.
+        cluster: A label, such as the voter, shared by rows that are not independent.
+        ignore: Columns to pass over, whatever they are called.
+        sheet: The sheet of a workbook, if several hold results.
+        encoding: The encoding of a text file, if the detected one is wrong.
+        decimal: `"."` or `","`, where a number such as 1,234 could be read in two ways.
+        exact_names: Keep names apart that differ only in case, instead of refusing them.
+
+    Raises:
+        InputError: Where a reading would be a guess. The message gives the line and the way out.
+    """
+    try:
+        named = (items, outcome, scores, wins, winner, loser, orders, draws, neutral, count, weight)
+        request = Request(*map(_texts, (*named, cluster, ignore)))
+        words = _texts(labels)
+        if len(words) == 1 or len(set(map(fold, words))) < len(words):
+            raise InputError("--labels takes two or more different outcomes")
+        if decimal not in (None, ".", ","):
+            raise InputError("--decimal is either . or ,")
+        table, layout = _find_table(open_tables(source, sheet, encoding), request)
+        if words and all(reading.kind != "outcome" for reading in layout.readings):
+            raise InputError("--labels applies only to a column of outcomes; give --outcome")
+        names = layout.columns
+        cells, locate = table.load([table.header.index(name) for name in names])
+        columns = {n: Column.of(n, own, locate) for n, own in zip(names, cells, strict=True)}
+        rows = Rows(layout, columns, words, decimal, table.commas_separate, exact_names)
+        data = rows.results()
+    except InputError as error:
+        if " --" in f" {error}":  # Only a traceback shows a note, so the command's users never do.
+            error.add_note('In Python the options are keywords: --items a b is items=("a", "b").')
+        raise
+    return replace(data, source=_summary(rows, len(data.items), table.remark))
+
+
+def _texts(value: Any) -> tuple[str, ...]:
+    values = () if value is None else [value] if isinstance(value, str | int) else value
+    return tuple(tidy(str(one)) for one in values)
+
+
+def _find_table(sheets: dict[str, Iterable[Table]], request: Request) -> tuple[Table, Layout]:
+    """The first row with a layout, on the one sheet that has such a row."""
+    found: dict[str, tuple[Table, Layout]] = {}
+    widest, refusal = 0, InputError("the file is empty")
+    for name, tables in sheets.items():
+        for table in tables:
+            try:
+                found[name] = table, recognise(table.header, request)
+                break
+            except UnknownHeaderError as error:
+                if (width := sum(map(bool, table.header))) > widest:
+                    widest, refusal = width, InputError(str(error))
+    if len(found) > 1:
+        shown = listing([quoted(name) for name in found])
+        raise InputError(f"sheets {shown} each hold results; choose one with --sheet")
+    if not found:
+        raise refusal
+    return found.popitem()[1]
+
+
+def _summary(rows: Rows, items: int, remark: str) -> str:
+    layout = rows.layout
+    reading = layout.readings[0]
+    shown = ", ".join(reading.columns)
+    parts = {
+        "loser": [f"winner and loser ({shown})"],
+        "orders": [f"finishing orders ({shown})"],
+    }.get(reading.kind, [f"items ({', '.join(layout.items)})", f"{reading.kind} ({shown})"])
+    parts += [
+        f"{'draws' if role == 'remarks' else role} ({', '.join(names)})"
+        for role, names in layout.extras.items()
+    ]
+    clauses = [
+        f"Read {len(rows):,} row{'s' * (len(rows) > 1)} on {items:,} items as {', '.join(parts)}",
+        *rows.remarks,
+        remark,
+        rows.left_out and f"left out {listing(rows.left_out)}",
+    ]
+    return "; ".join(str(clause) for clause in clauses if clause) + "."

@@ -1,0 +1,213 @@
+"""From the columns of a layout to `Comparisons` or `Orders`, with an account of what was read."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from pairrank.arrays import Flags, Floats, Ints
+from pairrank.comparisons import Comparisons
+from pairrank.errors import InputError, listing
+from pairrank.orders import Orders
+from pairrank.reading.columns import Column, fold, quoted, rewrite
+from pairrank.reading.layouts import Layout, Reading
+from pairrank.reading.names import read_names
+from pairrank.reading.numbers import read_flags, read_numbers
+from pairrank.reading.outcomes import FIRST, SECOND, TIE, UNPLAYED, read_outcomes, says_tie
+
+TOTALS = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?")
+Counts = tuple[Floats, Floats, Floats]
+
+
+@dataclass
+class Rows:
+    """The columns that a layout uses, and the rules for reading them."""
+
+    layout: Layout
+    columns: dict[str, Column]
+    labels: Sequence[str]
+    decimal: str | None
+    commas_separate: bool
+    exact_names: bool
+    remarks: list[str] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+
+    def __len__(self) -> int:
+        return len(self.columns[self.layout.items[0]].codes)
+
+    def results(self) -> Comparisons | Orders:
+        """Read every row, or say why it was left out."""
+        self._leave_out_furniture()
+        return self._orders() if self.layout.readings[0].kind == "orders" else self._comparisons()
+
+    def _leave_out(self, rows: Flags, what: str) -> None:
+        if count := np.count_nonzero(rows):
+            first = self.columns[self.layout.items[0]].locate(int(rows.argmax()))
+            where = first if count == 1 else f"first at {first}"
+            self.left_out.append(f"{count:,} {what}{'s' * int(count > 1)} ({where})")
+            self.columns = {name: column.select(~rows) for name, column in self.columns.items()}
+        if not len(self):
+            found = f", only {listing(self.left_out)}" if self.left_out else ""
+            raise InputError(f"there are no results below the header{found}")
+
+    def _leave_out_furniture(self) -> None:
+        """Leave out empty rows, the header where joined files repeat it, and a row of totals."""
+        for what, marks in [("empty row", _empty), ("repeated header", _own_name)]:
+            columns = self.columns.values()
+            if all(marks(column).any() for column in columns):
+                self._leave_out(np.all([c.spread(marks(c)) for c in columns], axis=0), what)
+        self._leave_out(np.zeros(0, bool), "")
+        first, second = (fold(self.columns[name].cell(-1)) for name in self.layout.items)
+        either = [(first, second)]
+        if self.layout.readings[0].kind != "orders":
+            either.append((second, first))
+        if any(TOTALS.fullmatch(x) and re.fullmatch(r"[\d.,]*", y) for x, y in either):
+            self._leave_out(np.arange(len(self)) == len(self) - 1, "totals row")
+
+    def _comparisons(self) -> Comparisons:
+        layout = self.layout
+        if all(reading.kind in ("scores", "wins") for reading in layout.readings):
+            # Before the names are read, since a fixture's teams may not be known yet.
+            given = [n for r in layout.readings for n in r.columns] + self._names("draws")
+            absent = {name: np.isnan(self._numbers(name)) for name in given}
+            if all(marks.any() for marks in absent.values()):
+                rows = [self.columns[name].spread(marks) for name, marks in absent.items()]
+                self._leave_out(np.all(rows, axis=0), "unplayed fixture")
+        first, second = (self.columns[name] for name in layout.items)
+        items, (a, b) = read_names(first, second, exact=self.exact_names)
+        if (a == b).any():
+            problem = f"and so is {quoted(second.name)}; an item cannot meet itself"
+            first.refuse((a == b).argmax(), f"{problem}, so correct or delete the row")
+        counts, unplayed = self._agreed_counts(items, a, b)
+        if unplayed is not None:
+            self._leave_out(unplayed, "unplayed fixture")
+            return self._comparisons()
+        if (count := self._count()) is not None:
+            counts = (counts[0] * count, counts[1] * count, counts[2] * count)
+        # A winner's column is no home ground, so those rows carry no first-side advantage.
+        neutral = None if layout.sided else np.ones(len(a), bool)
+        for name in self._names("neutral"):
+            neutral = read_flags(self.columns[name])
+        return Comparisons(items, a, b, *counts, neutral, self._weight(), self._cluster())
+
+    def _agreed_counts(self, items: pd.Index, a: Ints, b: Ints) -> tuple[Counts, Flags | None]:
+        readings = self.layout.readings
+        if len(readings) == 1:
+            return self._counts(readings[0], items, a, b)
+        choose = "choose " + " or ".join(map(str, readings))
+        try:
+            (counts, unplayed), *others = [self._counts(r, items, a, b) for r in readings]
+        except InputError as error:
+            raise InputError(f"the header offers several results; {choose} ({error})") from None
+        for reading, (other, _) in zip(readings[1:], others, strict=True):
+            if (differ := np.not_equal(counts, other).any(axis=0)).any():
+                line = self.columns[reading.columns[0]].locate(int(differ.argmax()))
+                shown = listing([quoted(n) for n in readings[0].columns + reading.columns])
+                raise InputError(f"{line}: {shown} disagree about the result; {choose}")
+        return counts, unplayed
+
+    def _counts(
+        self, reading: Reading, items: pd.Index, a: Ints, b: Ints
+    ) -> tuple[Counts, Flags | None]:
+        """Wins, losses and ties in each row, and the rows without a result if there are any."""
+        if reading.kind == "wins":
+            wins_a, wins_b = (self._amounts(name) for name in reading.columns)
+            draws = [self._amounts(name, empty=0) for name in self._names("draws")]
+            return (wins_a, wins_b, sum(draws, np.zeros(len(a)))), None
+        if reading.kind == "scores":
+            outcomes = self._compare_scores(*reading.columns)
+        elif reading.kind == "loser":
+            tied = self._tied()
+            outcomes = (
+                np.full(len(a), FIRST, np.int8) if tied is None else np.where(tied, TIE, FIRST)
+            )
+        else:
+            outcomes, remark = read_outcomes(
+                self.columns[reading.columns[0]],
+                self.layout.items,
+                items,
+                a,
+                b,
+                labels=self.labels,
+                by_name=reading.kind == "winner",
+                tied=self._tied(),
+            )
+            self.remarks += [remark] if remark and remark not in self.remarks else []
+        wins_a, wins_b, ties = ((outcomes == kind).astype(float) for kind in (FIRST, SECOND, TIE))
+        unplayed = outcomes == UNPLAYED
+        return (wins_a, wins_b, ties), unplayed if unplayed.any() else None
+
+    def _compare_scores(self, *names: str) -> Ints:
+        x, y = (self.columns[name].spread(self._numbers(name)) for name in names)
+        for name, own, other in [(names[0], x, y), (names[1], y, x)]:
+            if (half := np.isnan(own) & ~np.isnan(other)).any():
+                problem = "but the other score is given; fill in both, or neither if not played"
+                self.columns[name].refuse(half.argmax(), problem)
+        codes = np.int8([FIRST, SECOND, TIE, UNPLAYED])
+        return np.select([x > y, x < y, x == y], codes[:3], codes[3])
+
+    def _tied(self) -> Flags | None:
+        marks = [read_flags(self.columns[name]) for name in self._names("draws")]
+        marks += [says_tie(self.columns[name]) for name in self._names("remarks")]
+        return np.any(marks, axis=0) if marks else None
+
+    def _orders(self) -> Orders:
+        contest, place, item = (self.columns[n] for n in self.layout.readings[0].columns)
+        if not place.numeric:
+            bare = rewrite(place.text, r"(?i)^\d+(st|nd|rd|th)$", lambda text: text[:-2])
+            self.columns[place.name] = replace(place, values=bare)
+        contests, items = (self._categories(c, self.exact_names) for c in (contest, item))
+        count = self._count()
+        return Orders.from_places(
+            contests,
+            self._amounts(place.name),
+            items,
+            count=1 if count is None else count,
+            weight=self._weight(),
+            cluster=self._cluster(),
+        )
+
+    def _names(self, role: str) -> list[str]:
+        return list(self.layout.extras.get(role, ()))
+
+    def _numbers(self, name: str) -> Floats:
+        return read_numbers(self.columns[name], self.decimal, commas_separate=self.commas_separate)
+
+    def _amounts(self, name: str, empty: float | None = None) -> Floats:
+        column, numbers = self.columns[name], self._numbers(name)
+        if empty is not None:
+            numbers = np.nan_to_num(numbers, nan=empty)
+        column.forbid(np.isnan(numbers), "but it needs a number; fill it in or delete the row")
+        column.forbid(numbers < 0, "which is negative; correct it or delete the row")
+        return column.spread(numbers)
+
+    def _count(self) -> Floats | None:
+        for name in self._names("count"):
+            problem = "but a count is a whole number; for importance weights use --weight"
+            self.columns[name].forbid(self._numbers(name) % 1 > 0, problem)
+            return self._amounts(name)
+        return None
+
+    def _weight(self) -> Floats | None:
+        return next((self._amounts(name) for name in self._names("weight")), None)
+
+    def _cluster(self) -> pd.Categorical | None:
+        return next((self._categories(self.columns[n], True) for n in self._names("cluster")), None)
+
+    @staticmethod
+    def _categories(column: Column, exact: bool) -> pd.Categorical:
+        names, (codes,) = read_names(column, exact=exact)
+        return pd.Categorical.from_codes(codes, names, validate=False)
+
+
+def _empty(column: Column) -> Flags:
+    return column.empty
+
+
+def _own_name(column: Column) -> Flags:
+    if column.numeric:
+        return np.zeros(len(column.values), bool)
+    return pc.equal(column.text, column.name).to_numpy(zero_copy_only=False)
