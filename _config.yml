@@ -13,13 +13,23 @@ parse:
 bibtex_bibfiles: [references.bib]
 
 sphinx:
-  extra_extensions:
-    - bookkit.extension
-    - sphinx.ext.autodoc
-    - sphinx.ext.napoleon
-    - sphinx_proof
-    - sphinx-mathjax-offline
   config:
+    extensions: # in full, to leave out Thebe, which puts an error in the browser's console
+      - jupyter_book
+      - myst_nb
+      - sphinx_book_theme
+      - sphinx_comments
+      - sphinx_copybutton
+      - sphinx_design
+      - sphinx_external_toc
+      - sphinx_multitoc_numbering
+      - sphinx_proof
+      - sphinx_togglebutton
+      - sphinx-mathjax-offline
+      - sphinx.ext.autodoc
+      - sphinx.ext.napoleon
+      - sphinxcontrib.bibtex
+      - bookkit.extension
     include_patterns: [index.md, chapters, chapters/*.md, chapters/*.py]
     nb_custom_formats:
       .py: [nbformat.reads, { as_version: 4 }] # the extension hands over a notebook
@@ -34,6 +44,7 @@ sphinx:
     autodoc_member_order: bysource
     autodoc_typehints: none
     html_title: Ranking from pairwise comparisons
+    html_context: { default_mode: auto }
     html_theme_options:
       navbar_persistent: []
       home_page_in_toc: true

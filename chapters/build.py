@@ -1,10 +1,9 @@
 # %% [markdown]
 # # This build
 #
-# Every result in this book was computed when the book was built. This page records how.
+# The chapters were run when the book was built. This page records how.
 
 # %% tags=["remove-input"]
-import os
 import platform
 from importlib.metadata import version
 
@@ -17,7 +16,7 @@ times = summary.run_times(runs.finished())
 bk.glue(
     python=platform.python_version(),
     system=f"{platform.system()} on {platform.machine()}",
-    cores=os.cpu_count(),
+    cores=runs.CORES,
     minutes=times["Seconds"].sum() / 60,
 )
 

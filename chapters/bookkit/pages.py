@@ -30,7 +30,7 @@ def notebook(chapter, run):
 def page(notebook):
     """The notebook as MyST-NB should set it: figures numbered, and their code folded away."""
     result = copy.deepcopy(notebook)
-    result.metadata.source_map = [cell.metadata.line for cell in result.cells]
+    result.metadata.source_map = [cell.metadata.line - 1 for cell in result.cells]
     for cell in code_cells(result):
         tags = cell.metadata.setdefault("tags", [])
         if "solution" in tags:
@@ -76,4 +76,4 @@ def _not_run(notebook, reason):
     labels = re.findall(r"(?m)^\([\w-]+\)=$", prose)
     title = re.search(r"(?m)^# .*", prose)[0]
     notice = f"```{{admonition}} This chapter was not run\n:class: warning\n\n{reason}\n```"
-    return new_markdown_cell("\n".join([*labels, title, "", notice]), metadata={"line": 0})
+    return new_markdown_cell("\n".join([*labels, title, "", notice]), metadata={"line": 1})

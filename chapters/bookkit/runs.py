@@ -3,18 +3,23 @@
 import hashlib
 import os
 import re
-import subprocess
 import sys
+import sysconfig
 import time
-from concurrent.futures import ThreadPoolExecutor, as_completed
-from importlib.metadata import distributions
+import warnings
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from pathlib import Path
 
 import jupytext
 import nbformat
+import papermill
+from joblib import cpu_count
+from traitlets.config import Config
 
 ROOT = Path(__file__).parents[2]
+CORES = cpu_count()
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
+ENCRYPTED = Config(KernelManager={"transport_encryption": "auto"})  # or else each kernel warns
 ONE_THREAD = dict.fromkeys(
     ["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "LOKY_MAX_CPU_COUNT"], "1"
 )
@@ -66,7 +71,7 @@ def run_all(chapters, folder, seed=None):
     for run in folder.glob("*.ipynb"):
         if run.stem not in {chapter.stem for chapter in chapters}:
             run.unlink()
-    packages = sorted(f"{package.name} {package.version}" for package in distributions())
+    packages = sorted(path.name for path in Path(sysconfig.get_path("purelib")).glob("*.dist-info"))
     inputs = _digest(packages, [path.read_bytes() for p in INPUTS for path in sorted(ROOT.glob(p))])
     _run_stale([path for path in chapters if path.stem not in SUMMARIES], folder, seed, inputs)
     inputs = _digest(inputs, seed, [run.metadata.run for run in finished(folder).values()])
@@ -87,7 +92,7 @@ def _run_stale(chapters, folder, seed, inputs):
             jobs.append((last.get("seconds", 0), (chapter, target, parameters, key)))
     jobs.sort(key=lambda job: -job[0])  # slowest first, so that no core is left waiting
 
-    pool = ThreadPoolExecutor(os.cpu_count())
+    pool = ProcessPoolExecutor(CORES)
     try:
         futures = [pool.submit(_run, *arguments) for _, arguments in jobs]
         for done, future in enumerate(as_completed(futures), 1):
@@ -106,24 +111,25 @@ def default_seed(notebook):
 def _run(chapter, target, parameters, key):
     print(f"      {chapter.stem} started\n", end="", flush=True)
     started = time.perf_counter()
-    draft = target.with_suffix(".running")
-    draft.unlink(missing_ok=True)
-    options = [part for name, value in parameters.items() for part in ("-p", name, str(value))]
-    process = subprocess.run(
-        [sys.executable, "-m", "papermill", "-", draft, "--no-progress-bar", *options],
-        input=nbformat.writes(read_chapter(chapter)),
-        capture_output=True,
-        encoding="utf-8",
-        cwd=chapter.parent,
-        env=os.environ
-        | ONE_THREAD
-        | {"JUPYTER_PATH": f"{sys.prefix}/share/jupyter", "BOOK_RUNS": str(target.parent)},
-    )
-    if not draft.exists():
-        raise ChapterError(f"{chapter} could not start:\n{process.stderr}")
-    notebook = nbformat.read(draft, 4)
-    draft.unlink()
-    missing = _explain_failure(chapter, notebook, process.stderr) if process.returncode else None
+    # The kernel inherits these from the worker.
+    os.environ.update(ONE_THREAD, BOOK_RUNS=str(target.parent))
+    os.environ["JUPYTER_PATH"] = f"{sys.prefix}/share/jupyter"
+    draft = target.with_name(f"{chapter.stem}.draft")
+    notebook, missing = read_chapter(chapter), None
+    nbformat.write(notebook, draft)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # papermill expects the suffix .ipynb
+            notebook = papermill.execute_notebook(
+                notebook,
+                draft,
+                parameters,
+                cwd=chapter.parent,
+                progress_bar=False,
+                config=ENCRYPTED,
+            )
+    except Exception as error:
+        notebook = nbformat.read(draft, 4)
+        missing = _missing_data(chapter, notebook, error)
     seconds = time.perf_counter() - started
     seed = parameters.get("seed", default_seed(notebook))
     notebook.metadata.run = {"key": key, "seconds": seconds, "seed": seed, "missing": missing}
@@ -134,18 +140,15 @@ def _run(chapter, target, parameters, key):
     return f"{chapter.stem} ran in {seconds:.0f} s"
 
 
-def _explain_failure(chapter, notebook, log):
-    """Raise, unless all that went wrong is a missing data file: then say which."""
-    for number, cell in enumerate(code_cells(notebook), 1):
-        where = f"{chapter}:{cell.metadata.line}: code cell {number} failed"
-        for error in (output for output in cell.outputs if output.output_type == "error"):
-            if error.ename == "MissingData" and os.environ.get("CI") != "true":
-                return error.evalue
-            traceback = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(error.traceback))
-            raise ChapterError(f"{traceback}\n\n{where}: {error.ename}: {error.evalue}")
-        if cell.metadata.papermill.status != "completed":
-            raise ChapterError(f"{log[-1000:]}\n{where}")
-    raise ChapterError(f"{log}\n{chapter} failed")
+def _missing_data(chapter, notebook, error):
+    """Say which data file is missing. Any other failure is raised, with its place."""
+    if getattr(error, "ename", None) == "MissingData" and os.environ.get("CI") != "true":
+        return error.evalue
+    traceback = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(getattr(error, "traceback", [])))
+    cause = f"{error.ename}: {error.evalue}" if traceback else repr(error)
+    started = [c for c in code_cells(notebook) if c.metadata.get("papermill", {}).get("start_time")]
+    where = f":{started[-1].metadata.line}: code cell {len(started)}" if started else ""
+    raise ChapterError(f"{traceback}\n\n{chapter}{where} failed: {cause}")
 
 
 def _digest(*parts):

@@ -83,7 +83,8 @@ def faults(browser, folder, name):
 
 @pytest.mark.parametrize("name", PAGES)
 def test_a_page_has_no_fault(browser, name):
-    assert faults(browser, BOOK, name) == []
+    found = faults(browser, BOOK, name)
+    assert not found, "\n".join(map(": ".join, found))
 
 
 def test_every_chapter_is_in_the_contents():

@@ -73,7 +73,7 @@ def test_the_skeleton_builds_downloads_and_runs_again_only_for_a_reason(tmp_path
     assert "bk.curve" in "".join(fold.text for fold in page("details"))
     fall = page.select_one(".pasted-text").text
 
-    download = tmp_path / "_build/html/chapters" / "../_sources/chapters/noise.ipynb"
+    download = tmp_path / "_build/html/_sources/chapters/noise.ipynb"
     notebook = nbformat.read(download, 4)
     assert f"divide the error by {fall}," in notebook.cells[-1].source
     nbclient.execute(notebook, cwd=tmp_path)
