@@ -1,0 +1,5 @@
+"""`python -m pairrank` is the `pairrank` command."""
+
+from pairrank.cli import main
+
+raise SystemExit(main())

@@ -1,0 +1,161 @@
+"""The command's options. Imports nothing heavy, so that `--help` is instant."""
+
+import argparse
+from typing import Any, NoReturn
+
+METHODS = ("smoothed", "mle", "firth", "wls", "ls", "rank_centrality", "corrected_wls", "adaptive")
+FILES = """\
+FILE is CSV, TSV, JSON Lines, Parquet or a workbook, or - for standard input.
+Headers like these are recognised, in any order and beside other columns:
+
+  winner,loser                      one game a row
+  model_a,model_b,winner            a side, an item's name, tie, or 1, 0.5, 0
+  home,away,home_score,away_score   the higher score wins
+  a,b,wins_a,wins_b,ties            counts
+  contest,place,item                finishing orders
+"""
+EXAMPLES = """\
+examples:
+  pairrank rank matches.csv --home
+  pairrank rank votes.jsonl --cluster voter --scale elo --format csv
+  pairrank rank tasting.xlsx --items cup1 cup2 --outcome better
+  pairrank suggest matches.csv -n 10
+"""
+
+
+def _option(metavar: str | tuple[str, ...], help: str, **more: Any) -> dict[str, Any]:
+    sized = {"nargs": len(metavar)} if isinstance(metavar, tuple) else {}
+    return {"metavar": metavar, "help": help} | sized | more
+
+
+# Each of these is a keyword of `read`.
+COLUMNS = {
+    "items": _option(("COL", "COL"), "the two items; the first is the home or left side"),
+    "outcome": _option("COL", "who won: a side, an item's name, tie, or 1, 0.5, 0"),
+    "scores": _option(("COL", "COL"), "the two sides' scores"),
+    "wins": _option(("COL", "COL"), "how often each side won"),
+    "winner": _option("COL", "the winner's name, with --loser or --items"),
+    "loser": _option("COL", "the loser's name"),
+    "orders": _option(("CONTEST", "PLACE", "ITEM"), "finishing orders; a low place is good"),
+    "labels": _option(
+        "WORD", "your outcomes for: first side won, second side won, then any ties", nargs="+"
+    ),
+    "draws": _option("COL", "counts of ties, or true for a tie (may repeat)", action="append"),
+    "neutral": _option("COL", "true where neither side was at home"),
+    "ignore": _option("COL", "pass over this column (may repeat)", action="append"),
+}
+EVIDENCE = {
+    "count": _option("COL", "how many times each row happened"),
+    "weight": _option("COL", "how much each row matters; adds no information"),
+    "cluster": _option("COL", "a label, such as the voter, of rows that are not independent"),
+}
+FILE = {
+    "sheet": _option("NAME", "the sheet of a workbook"),
+    "encoding": _option("NAME", "such as cp1252, if the detected encoding is wrong"),
+    "decimal": _option("MARK", ". or , where 1,234 could be read in two ways"),
+    "exact_names": {"action": "store_true", "help": "keep names apart that differ only in case"},
+}
+READ_KEYWORDS = (*COLUMNS, *EVIDENCE, *FILE)
+
+
+class Parser(argparse.ArgumentParser):
+    """Refuses in one line, and keeps the layout of the help's tables."""
+
+    def __init__(self, **settings: Any) -> None:
+        formatter = argparse.RawDescriptionHelpFormatter
+        super().__init__(**settings, formatter_class=formatter, allow_abbrev=False)
+
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"pairrank: {message}; see {self.prog} --help\n")
+
+
+def parser() -> argparse.ArgumentParser:
+    """The parser of `pairrank rank` and `pairrank suggest`."""
+    about = "Rank items from pairwise comparisons, with error bars."
+    top = Parser(prog="pairrank", description=f"{about}\n\n{FILES}", epilog=EXAMPLES)
+    commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
+    for name, purpose in [
+        ("rank", "print a leaderboard, with 95% intervals for scores and ranks"),
+        ("suggest", "print the comparisons that would most reduce the error of the scores"),
+    ]:
+        command = commands.add_parser(
+            name,
+            help=purpose.replace("%", "%%"),
+            usage="%(prog)s FILE [options]",
+            description=f"{purpose.capitalize()}.\n\n{FILES}",
+            epilog=EXAMPLES,
+        )
+        command.add_argument("file", metavar="FILE", help="the results")
+        command.add_argument(
+            "--format", choices=("table", "csv", "json"), default="table", help="default: table"
+        )
+        (_add_presentation if name == "rank" else _add_batch)(command)
+        _add_model(command.add_argument_group("model"))
+        # Clusters change the reported errors alone, so they would do nothing to a suggestion.
+        evidence = {k: v for k, v in EVIDENCE.items() if name == "rank" or k != "cluster"}
+        for title, options in [
+            ("what a row is worth", evidence),
+            ("columns, where the header is not recognised", COLUMNS),
+            ("the file", FILE),
+        ]:
+            group = command.add_argument_group(title)
+            for keyword, settings in options.items():
+                group.add_argument(f"--{keyword.replace('_', '-')}", **settings)
+    return top
+
+
+def _add_presentation(command: argparse.ArgumentParser) -> None:
+    command.add_argument(
+        "--scale",
+        choices=("log", "elo"),
+        default="log",
+        help="log (default): a gap of 1 is odds of e to 1; elo: 400 points are odds of 10 to 1",
+    )
+    command.add_argument(
+        "--anchor", metavar="NAME[=VALUE]", help="measure scores and errors from this item"
+    )
+
+
+def _add_batch(command: argparse.ArgumentParser) -> None:
+    command.add_argument("-n", type=int, default=10, help="how many comparisons (default: 10)")
+    command.add_argument("--top", type=int, metavar="K", help="care only about the best K items")
+    command.set_defaults(scale="log", anchor=None, cluster=None)
+
+
+def _add_model(group: Any) -> None:
+    group.add_argument(
+        "--method",
+        choices=METHODS,
+        default=METHODS[0],
+        metavar="NAME",
+        help="smoothed (default) is maximum likelihood kept finite by a few virtual games; "
+        f"the others are {', '.join(METHODS[1:])}",
+    )
+    group.add_argument(
+        "--home", action="store_true", help="fit an advantage for the first (home or left) side"
+    )
+    group.add_argument(
+        "--ties",
+        choices=("half", "davidson"),
+        default="half",
+        help="a tie is half a win each (default), or a third outcome",
+    )
+    group.add_argument(
+        "--link",
+        choices=("logit", "probit"),
+        default="logit",
+        help="Bradley-Terry-Luce (default), or Thurstone",
+    )
+    group.add_argument(
+        "--prior",
+        type=_width,
+        metavar="WIDTH|learn",
+        help="shrink the scores with a Gaussian prior, of this width or of a learned one",
+    )
+
+
+def _width(text: str) -> float | str:
+    try:
+        return text if text == "learn" else float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is neither a number nor learn") from None
