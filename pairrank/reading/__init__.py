@@ -10,7 +10,8 @@ from pairrank.orders import Orders
 from pairrank.reading.columns import Column, fold, quoted, tidy
 from pairrank.reading.layouts import Layout, Request, UnknownHeaderError, recognise
 from pairrank.reading.results import Rows
-from pairrank.reading.tables import Table, open_tables
+from pairrank.reading.sources import open_tables
+from pairrank.reading.tables import Table
 
 __all__ = ["read"]
 
@@ -75,11 +76,12 @@ def read(
             raise InputError("--labels takes two or more different outcomes")
         if decimal not in (None, ".", ","):
             raise InputError("--decimal is either . or ,")
-        table, layout = _find_table(open_tables(source, sheet, encoding), request)
+        sheets, remarks = open_tables(source, sheet, encoding)
+        table, layout = _find_table(sheets, request)
         if words and all(reading.kind != "outcome" for reading in layout.readings):
             raise InputError("--labels applies only to a column of outcomes; give --outcome")
         names = layout.columns
-        cells, locate = table.load([table.header.index(name) for name in names])
+        cells, locate, more = table.load([table.header.index(name) for name in names])
         columns = {n: Column.of(n, own, locate) for n, own in zip(names, cells, strict=True)}
         rows = Rows(layout, columns, words, decimal, table.commas_separate, exact_names)
         data = rows.results()
@@ -87,7 +89,7 @@ def read(
         if " --" in f" {error}":  # Only a traceback shows a note, so the command's users never do.
             error.add_note('In Python the options are keywords: --items a b is items=("a", "b").')
         raise
-    return replace(data, source=_summary(rows, len(data.items), table.remark))
+    return replace(data, source=_summary(rows, len(data.items), [*remarks, *more]))
 
 
 def _texts(value: Any) -> tuple[str, ...]:
@@ -98,15 +100,17 @@ def _texts(value: Any) -> tuple[str, ...]:
 def _find_table(sheets: dict[str, Iterable[Table]], request: Request) -> tuple[Table, Layout]:
     """The first row with a layout, on the one sheet that has such a row."""
     found: dict[str, tuple[Table, Layout]] = {}
-    widest, refusal = 0, InputError("the file is empty")
+    wordiest, refusal = -1, InputError("the file is empty")
     for name, tables in sheets.items():
         for table in tables:
             try:
                 found[name] = table, recognise(table.header, request)
                 break
             except UnknownHeaderError as error:
-                if (width := sum(map(bool, table.header))) > widest:
-                    widest, refusal = width, InputError(str(error))
+                # The row with the most words is the likeliest header, so it is the one to show.
+                words = sum(any(map(str.isalpha, cell)) for cell in table.header)
+                if words > wordiest and any(table.header):
+                    wordiest, refusal = words, InputError(str(error))
     if len(found) > 1:
         shown = listing([quoted(name) for name in found])
         raise InputError(f"sheets {shown} each hold results; choose one with --sheet")
@@ -115,7 +119,7 @@ def _find_table(sheets: dict[str, Iterable[Table]], request: Request) -> tuple[T
     return found.popitem()[1]
 
 
-def _summary(rows: Rows, items: int, remark: str) -> str:
+def _summary(rows: Rows, items: int, remarks: list[str]) -> str:
     layout = rows.layout
     reading = layout.readings[0]
     shown = ", ".join(reading.columns)
@@ -130,7 +134,7 @@ def _summary(rows: Rows, items: int, remark: str) -> str:
     clauses = [
         f"Read {len(rows):,} row{'s' * (len(rows) > 1)} on {items:,} items as {', '.join(parts)}",
         *rows.remarks,
-        remark,
+        *remarks,
         rows.left_out and f"left out {listing(rows.left_out)}",
     ]
     return "; ".join(str(clause) for clause in clauses if clause) + "."

@@ -61,15 +61,18 @@ class Column:
 
     @classmethod
     def of(cls, name: str, cells: Any, locate: Locate) -> "Column":
-        """Encode an Arrow array, a pandas series, or a list of strings."""
-        if isinstance(cells, pd.Series) and cells.dtype == object:
-            cells = _from_objects(name, cells)
-        elif isinstance(cells, pd.Series | list):
-            cells = pa.array(cells)
-        if pa.types.is_nested(cells.type):
-            raise InputError(f"column {quoted(name)} holds lists or records; it needs plain values")
-        precoded = pa.types.is_dictionary(cells.type)
-        coded = cells if precoded else cells.dictionary_encode()
+        """Encode an Arrow array or a pandas series."""
+        try:
+            if isinstance(cells, pd.Series):
+                cells = _from_objects(cells) if cells.dtype == object else pa.array(cells)
+            if pa.types.is_null(cells.type):
+                cells = cells.cast(pa.string())
+            precoded = pa.types.is_dictionary(cells.type)
+            coded = cells if precoded else cells.dictionary_encode()
+        except (TypeError, UnicodeError, pa.ArrowException):
+            raise InputError(
+                f"column {quoted(name)} holds something other than text and numbers, such as lists"
+            ) from None
         if isinstance(coded, pa.ChunkedArray):
             coded = coded.chunk(0) if coded.num_chunks == 1 else coded.combine_chunks()
         codes, values = coded.indices, coded.dictionary
@@ -142,13 +145,9 @@ class Column:
         return replace(self, codes=codes, values=self.values.filter(used))
 
 
-def _from_objects(name: str, cells: pd.Series) -> pa.DictionaryArray:
-    try:
-        codes, values = pd.factorize(cells.to_numpy())
-    except TypeError:
-        raise InputError(
-            f"column {quoted(name)} holds lists or records; it needs plain values"
-        ) from None
-    if pd.api.types.infer_dtype(values) not in ("string", "integer", "floating"):
+def _from_objects(cells: pd.Series) -> pa.DictionaryArray:
+    codes, values = pd.factorize(cells.to_numpy())
+    if pd.api.types.infer_dtype(values) != "string":
         values = [as_text(value) for value in values]
-    return pa.DictionaryArray.from_arrays(pa.array(codes, mask=codes < 0), pa.array(values))
+    indices = pa.array(codes, mask=codes < 0)
+    return pa.DictionaryArray.from_arrays(indices, pa.array(values, pa.large_string()))

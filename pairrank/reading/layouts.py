@@ -60,9 +60,7 @@ def _item_spellings(marks: Iterable[tuple[str, str]]) -> dict[tuple[str, str], t
     }
 
 
-ITEM_PAIRS = _item_spellings(SIDES) | dict.fromkeys(
-    [("p1", "p2"), ("player", "opponent"), ("team", "opponent")], ("1", "2")
-)
+ITEM_PAIRS = _item_spellings(SIDES) | {("p1", "p2"): ("1", "2")}
 WINNER_PAIRS = _item_spellings(WINNER_LOSER)
 
 

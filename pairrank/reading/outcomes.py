@@ -5,7 +5,10 @@ perhaps an item. So the column is tried in each coding, and those that explain i
 """
 
 import re
+import shlex
 from collections.abc import Sequence
+from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -13,8 +16,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pairrank.arrays import Flags, Ints
-from pairrank.reading.columns import Column, fold, quoted, tidy
-from pairrank.reading.layouts import CHOICES, key, sides_of
+from pairrank.reading.columns import Column, fold
+from pairrank.reading.layouts import CHOICES, SIDES, key, sides_of
 from pairrank.reading.names import folded
 from pairrank.reading.numbers import NO_VALUE
 
@@ -23,7 +26,8 @@ TIE_WORDS = {
     *("tie", "tied", "ties", "draw", "drawn", "equal", "same", "both", "neither", "nopreference"),
     *("tiebothbad", "bothbad", "tiebothgood", "bothgood"),
 }
-TIE_MARKS = {"d", "t", "x", "="}
+COMMON = dict.fromkeys([*TIE_WORDS, "d", "t", "x", "="], TIE)
+MOST_LABELS = 50
 SCORELINE = re.compile(r"(\d{1,9}) ?[-–:] ?(\d{1,9})")
 HALVES = {"0.5", ".5", "1/2", "1⁄2", "1/2-1/2", "1⁄2-1⁄2", "0.5-0.5"}
 LABELS_HINT = "--labels FIRST SECOND [TIE ...]"
@@ -46,35 +50,50 @@ def read_outcomes(
     `sides` are the names of the two item columns. `labels` gives the coding outright, `by_name`
     says that the column names the winner, and `tied` marks rows that are known to be ties.
     """
-    words = [_word(text) for text in column.words]
-    codings = _codings(sides, words)
-    named = _item_named(column, items)
+    named = np.full(len(column.values), -1) if labels else _item_named(column, items)
+    winner = column.spread(named) if (named >= 0).any() else None
+    vocabulary, named = _vocabulary(column, named)
+    words = [_word(text) for text in vocabulary.words]
+    names = {word for word, item in zip(words, named, strict=True) if item >= 0}
     if labels:
-        given = [_word(fold(tidy(label))) for label in labels]
-        codings = [dict.fromkeys(TIE_WORDS, TIE) | dict.fromkeys(given[2:], TIE)]
-        codings[0] |= {given[0]: FIRST, given[1]: SECOND}
-    elif by_name:
-        codings = [dict.fromkeys(TIE_WORDS | TIE_MARKS, TIE)]
-    absent = [UNPLAYED if word in NO_VALUE else UNKNOWN for word in words]
-    tables = list(dict.fromkeys(tuple(map(coding.get, words, absent)) for coding in codings))
-    fewest = min(table.count(UNKNOWN) for table in tables)
-    tries = [column.spread(np.int8(t)) for t in tables if fewest or UNKNOWN not in t]
-    with_names = not labels and (named >= 0).any()
-    if with_names:
-        winner = column.spread(named)
-        rest = [
-            meaning if item < 0 or word in TIE_WORDS else UNKNOWN
-            for meaning, item, word in zip(tables[0], named, words, strict=True)
-        ]
-        names = np.where(winner == a, FIRST, np.where(winner == b, SECOND, column.spread(rest)))
-        tries = [names] if by_name else [names, *tries]
-        if not by_name and any(
-            i >= 0 and w in TIE_WORDS for i, w in zip(named, words, strict=True)
-        ):
-            tries.append(np.where(column.spread([w in TIE_WORDS for w in words]), TIE, names))
+        given = [_word(fold(label)) for label in labels]
+        codings = [_coding(given[0], given[1], *TIE_WORDS, *given[2:])]
+    else:
+        codings = [COMMON] if by_name else _codings(sides, words, names)
+
+    def meanings(coding: Coding) -> tuple[int, ...]:
+        return tuple(coding.get(w, UNPLAYED if w in NO_VALUE else UNKNOWN) for w in words)
+
+    tables = list(dict.fromkeys(map(meanings, codings)))
+    tables = [table for table in tables if UNKNOWN not in table] or tables
+    tries = [vocabulary.spread(np.array(table, np.int8)) for table in tables]
+    if winner is not None:
+        # "D" is no draw if there is an item D. An item called Draw may be either.
+        rest = vocabulary.spread(meanings(codings[0] | dict.fromkeys(names - TIE_WORDS, UNKNOWN)))
+        by_names = np.where(winner == a, FIRST, np.where(winner == b, SECOND, rest))
+        tries = [by_names] if by_name else [by_names, np.where(rest == TIE, TIE, by_names), *tries]
     if tied is not None:
         tries = [np.where(tied, TIE, codes) for codes in tries]
+    outcomes = _agreed(column, tries, may_be_names=winner is not None)
 
+    if NO_VALUE & set(words) and (outcomes == UNPLAYED).any() and not (outcomes == TIE).any():
+        problem = "which could be a tie or a game not played; write tie there, or delete the row"
+        column.refuse((outcomes == UNPLAYED).argmax(), problem)
+    if labels or (winner is not None and outcomes is tries[0]):
+        return outcomes, ""
+    if {"0", "1", "true", "false"} & set(words) and "2" not in words:
+        _refuse_doubtful_numbers(vocabulary, sides, words)
+        return outcomes, f"{'true' if 'true' in words else 1} is a win for {sides[0]}"
+    return outcomes, "outcomes are sides, not names" if names else ""
+
+
+def says_tie(column: Column) -> Flags:
+    """The rows that hold a word for a tie."""
+    return column.spread([key(word) in TIE_WORDS for word in column.words])
+
+
+def _agreed(column: Column, tries: list[Ints], *, may_be_names: bool) -> Ints:
+    """The outcomes according to every coding that explains all rows."""
     complete = [codes for codes in tries if codes.max() < UNKNOWN]
     if not complete:
         unknown = min((codes == UNKNOWN for codes in tries), key=np.count_nonzero)
@@ -83,28 +102,25 @@ def read_outcomes(
             "which is not a side, one of the row's items or a tie as this column writes them; "
             f"correct it, or give {LABELS_HINT}",
         )
-    outcomes = complete[0]
     for other in complete[1:]:
-        if (other != outcomes).any():
-            names_hint = f"--winner {quoted(column.name)} if it is an item's name, or " * with_names
-            column.refuse(
-                (other != outcomes).argmax(),
-                f"which can be read in two ways; give {names_hint}{LABELS_HINT}",
-            )
-    if UNPLAYED in absent and (outcomes == UNPLAYED).any() and not (outcomes == TIE).any():
-        column.refuse(
-            (outcomes == UNPLAYED).argmax(),
-            "which could be a tie or a game not played; write tie there, or delete the row",
-        )
-    if labels or (with_names and outcomes is tries[0]) or not {"0", "1"} & set(words):
-        return outcomes, ""
-    _refuse_doubtful_zero(column, sides, words)
-    return outcomes, f"1 is a win for {sides[0]}"
+        if (differ := other != complete[0]).any():
+            as_names = f"--winner {shlex.quote(column.name)} if it is a name, or " * may_be_names
+            problem = f"which can be read in two ways; give {as_names}{LABELS_HINT}"
+            column.refuse(differ.argmax(), problem)
+    return complete[0]
 
 
-def says_tie(column: Column) -> Flags:
-    """The rows that hold a word for a tie."""
-    return column.spread([key(word) in TIE_WORDS for word in column.words])
+def _vocabulary(column: Column, named: Ints) -> tuple[Column, Ints]:
+    """The column with all but a few names merged into one: so many cannot all be labels too."""
+    merged = (named >= 0) & (np.cumsum(named >= 0) > MOST_LABELS)
+    if merged.any():
+        ties = pc.is_in(folded(column.text), pa.array(TIE_WORDS))
+        merged &= ~ties.to_numpy(zero_copy_only=False)
+    if not merged.any():
+        return column, named
+    stand_in = np.where(merged, merged.argmax(), np.arange(len(merged)))
+    kept, codes = np.unique(stand_in, return_inverse=True)
+    return replace(column, codes=column.spread(codes), values=column.text.take(kept)), named[kept]
 
 
 def _word(text: str) -> str:
@@ -117,35 +133,34 @@ def _word(text: str) -> str:
     return key(text) or text
 
 
-def _codings(sides: Sequence[str], words: Sequence[str]) -> list[Coding]:
+def _coding(first: str, second: str, *ties: str) -> Coding:
+    return dict.fromkeys(ties, TIE) | {first: FIRST, second: SECOND}
+
+
+def _codings(sides: Sequence[str], words: Sequence[str], names: set[str]) -> list[Coding]:
     """Each way of writing the outcome. The first holds the words that are common to all."""
-
-    def coding(first: str, second: str, *ties: str) -> Coding:
-        return dict.fromkeys(ties, TIE) | {first: FIRST, second: SECOND}
-
     marks = sides_of(sides) or ("", "")
     # With --items b a, or --items away home, the words still follow the column names.
-    turn = -1 if marks[0] in ("b", "2", "j", "two", "second", "right", "away", "black") else 1
+    turn = -1 if marks[::-1] in SIDES else 1
     pairs = [pair[::turn] for pair in [("left", "right"), ("first", "second"), ("home", "away")]]
-    pairs += [tuple(map(key, sides)), *([marks] if len(marks[0]) > 1 else [])]
-    common = dict.fromkeys(TIE_WORDS | TIE_MARKS, TIE)
-    for (first, second), end in ((p, end) for p in pairs for end in ("", "win", "wins", "won")):
-        common |= coding(first + end, second + end)
-    letters = [("a", "b")[::turn]] if "home" not in marks else []
-    if marks[0] and marks[0][0].isalpha() and not TIE_MARKS & {marks[0][0], marks[1][0]}:
-        letters.append((marks[0][0], marks[1][0]))
-    elif not marks[0]:
-        letters += [("h", "a"), ("l", "r")]
-    results = coding("w", "l") | coding("win", "loss") | coding("won", "lost") | {"lose": SECOND}
+    pairs += [pair for pair in [marks, tuple(map(key, sides))] if min(map(len, pair)) > 1]
+    common = dict(COMMON)
+    for (first, second), end in product(pairs, ("", "win", "wins", "won")):
+        common |= _coding(first + end, second + end)
+
+    guesses = [("a", "b")[::turn]] * ("home" not in marks)
+    guesses += [("h", "a"), ("l", "r")] * (not marks[0])
+    letters = [pair for pair in guesses if not names & set(pair)]
+    letters += [(pair[0][:1], pair[1][:1]) for pair in [marks] if pair[0] and "one" not in pair]
+    letters += [(key(sides[0]), key(sides[1]))]
+    results = _coding("w", "l") | _coding("win", "loss") | _coding("won", "lost") | {"lose": SECOND}
     lines = dict.fromkeys(HALVES, TIE)
-    for word in words:
-        if line := SCORELINE.fullmatch(word):
-            lead = int(line[1]) - int(line[2])
-            lines[word] = TIE if lead == 0 else FIRST if lead > 0 else SECOND
-    numbers = [coding("1", "0", *HALVES), coding(*("1", "2")[::turn]), coding("true", "false")]
-    if "-1" in words:
-        numbers.append(coding("1", "-1", "0"))
-    others = [{}, *(coding(*pair) for pair in letters), results, lines, *numbers]
+    for line in filter(None, map(SCORELINE.fullmatch, words)):
+        lead = int(line[1]) - int(line[2])
+        lines[line[0]] = TIE if lead == 0 else FIRST if lead > 0 else SECOND
+    numbers = [_coding("1", "0", *HALVES), _coding(*("1", "2")[::turn]), _coding("true", "false")]
+    numbers += [_coding("1", "-1", "0")] * ("-1" in words)
+    others = [{}, *(_coding(*pair) for pair in letters), results, lines, *numbers]
     return [common | other for other in others]
 
 
@@ -159,16 +174,16 @@ def _item_named(column: Column, items: pd.Index) -> Ints:
     return exact.fill_null(-1).to_numpy()
 
 
-def _refuse_doubtful_zero(column: Column, sides: Sequence[str], words: Sequence[str]) -> None:
-    """A 1 is the first side's point in a result, but may be a position from 0 in a choice."""
-    heading, marks = key(column.name), sides_of(sides)
-    second = {key(sides[1]), *(marks[1:] if marks else ())}
-    of_second = second & set(re.split(r"[\W_]+", fold(column.name))) or any(
-        len(mark) > 1 and mark in heading for mark in second
-    )
+def _refuse_doubtful_numbers(column: Column, sides: Sequence[str], words: Sequence[str]) -> None:
+    """A 1 is the first side's point in a result. In a choice it may be a position counted from
+    0, and in a column such as `away_won` it is the second side's point."""
+    heading, parts = key(column.name), re.split(r"[\W_]+", fold(column.name))
+    second = [key(sides[1]), *(sides_of(sides) or ())[1:]]
+    of_second = any(mark in (heading if len(mark) > 1 else parts) for mark in second)
     if of_second or (heading in CHOICES and "0" in words and not HALVES & set(words)):
+        yes, no = ("true", "false") if {"true", "false"} & set(words) else ("1", "0")
         column.forbid(
-            np.array([word in ("0", "1") for word in words]),
-            f"which could mean either side; give --labels 1 0 if 1 is a win for {sides[0]}, "
-            f"or --labels 0 1 if it is a win for {sides[1]}",
+            np.isin(words, (yes, no)),
+            f"which could mean either side; give --labels {yes} {no} if {yes} is a win for "
+            f"{sides[0]}, or --labels {no} {yes} if it is a win for {sides[1]}",
         )

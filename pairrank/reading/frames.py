@@ -1,0 +1,50 @@
+"""Sources whose columns are already typed: data frames and Parquet."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from pairrank.errors import InputError
+from pairrank.reading.columns import tidy
+from pairrank.reading.tables import Cells, Table, require_few_rows
+
+
+def frame_table(frame: Any) -> Table:
+    """A pandas frame, whose rows go by their labels, or any that Arrow takes, such as polars."""
+    from_pandas = isinstance(frame, pd.DataFrame)
+    table = frame if from_pandas else pa.table(frame)
+    names = table.columns.tolist() if from_pandas else table.column_names
+
+    def load(wanted: list[int]) -> Cells:
+        columns = [table[names[k]] for k in wanted]
+        return Cells(columns, lambda row: f"row {frame.index[row] if from_pandas else row}")
+
+    return Table([tidy(str(name)) for name in names], load)
+
+
+def parquet_table(data: bytes) -> Table:
+    """A Parquet file, whose rows are counted from 1."""
+    from pyarrow.parquet import ParquetFile
+
+    with _unless_damaged():
+        file = ParquetFile(pa.py_buffer(data))
+    require_few_rows(file.metadata.num_rows)
+    names = file.schema_arrow.names
+
+    def load(wanted: list[int]) -> Cells:
+        with _unless_damaged():
+            table = file.read([names[k] for k in wanted])
+        return Cells([table[names[k]] for k in wanted], lambda row: f"row {row + 1}")
+
+    return Table([tidy(name) for name in names], load)
+
+
+@contextmanager
+def _unless_damaged() -> Iterator[None]:
+    try:
+        yield
+    except (pa.ArrowException, OSError) as error:
+        raise InputError(f"cannot read the Parquet file ({error}); write it again") from None

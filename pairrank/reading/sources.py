@@ -1,0 +1,92 @@
+"""From a path, a stream or a frame to its tables. The content tells the format, not the suffix."""
+
+import os
+import re
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from pairrank.errors import InputError
+from pairrank.reading.delimited import delimited_tables
+from pairrank.reading.frames import frame_table, parquet_table
+from pairrank.reading.json_lines import json_table
+from pairrank.reading.tables import Table
+from pairrank.reading.workbooks import sheet_tables
+
+MOST_BYTES = 2_000_000_000
+JSON_START = re.compile(rb'((```|//).*\n)?[\s\[]*\{\s*"')
+# What spreadsheets and editors write. With more to choose from, short files are guessed wrong.
+ENCODINGS = (
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
+    *("gb18030", "big5hkscs"),
+)
+
+
+def open_tables(
+    source: Any, sheet: str | None, encoding: str | None
+) -> tuple[dict[str, Iterable[Table]], list[str]]:
+    """For each sheet, a table for each row that could be the header; and any remarks."""
+    frame = hasattr(source, "__arrow_c_stream__") and not isinstance(source, pd.Series)
+    data = b"" if frame else _bytes(source)
+    workbook = data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    parquet = data.startswith(b"PAR1\x15")
+    if sheet is not None and not workbook:
+        raise InputError("--sheet applies only to a workbook")
+    if encoding is not None and (frame or workbook or parquet):
+        raise InputError("--encoding applies only to a text file")
+    if workbook:
+        return sheet_tables(data, sheet), []
+    if frame or parquet:
+        return {"": [frame_table(source) if frame else parquet_table(data)]}, []
+    data, remarks = _as_utf8(data, encoding)
+    is_json = JSON_START.match(data[:1000])
+    return {"": [json_table(data)] if is_json else delimited_tables(data)}, remarks
+
+
+def _bytes(source: Any) -> bytes:
+    if isinstance(source, str) and source == "-":
+        return _bytes(sys.stdin.buffer)
+    if isinstance(source, str | os.PathLike):
+        path = os.path.expanduser(source)
+        try:
+            with open(path, "rb") as file:
+                _require_few_bytes(os.fstat(file.fileno()).st_size)
+                return _bytes(pa.input_stream(file, "gzip") if path.endswith(".gz") else file)
+        except OSError as error:
+            raise InputError(f"cannot read {path!r}: {error.strerror or error}") from None
+    if not callable(getattr(type(source), "read", None)):
+        raise InputError(f"expected a path, a stream or a data frame, not {type(source).__name__}")
+    pieces: list[bytes] = []
+    while piece := source.read(1 << 24):
+        pieces.append(piece.encode() if isinstance(piece, str) else piece)
+        _require_few_bytes(sum(map(len, pieces)))
+    return b"".join(pieces)
+
+
+def _require_few_bytes(size: int) -> None:
+    if size > MOST_BYTES:
+        raise InputError(
+            f"the file is over the limit of {MOST_BYTES:,} bytes; add up its rows into counts"
+        )
+
+
+def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
+    import chardet
+
+    if not data:
+        raise InputError("the file is empty")
+    if encoding is None:
+        found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
+        encoding = found["encoding"] or "utf-8"
+    try:
+        text = data.decode(encoding)
+    except (UnicodeError, LookupError) as error:
+        raise InputError(
+            f"the file is not Parquet, a workbook or {encoding} text ({error}); give --encoding"
+        ) from None
+    unicode = encoding.lower().startswith(("utf", "ascii"))
+    return text.removeprefix("\ufeff").encode(), [] if unicode else [f"decoded as {encoding}"]
