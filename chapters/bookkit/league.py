@@ -1,0 +1,113 @@
+"""League tables, stopped seasons, and fair tests of what a table predicts."""
+
+import numpy as np
+import pandas as pd
+from scipy.special import log_softmax
+
+# For a home win, a draw and an away win: what multiplies the gap, and what multiplies log ν.
+LEAD, LEVEL = np.array([0.5, 0, -0.5]), np.array([0.0, 1, 0])
+
+
+def standings(matches, win=3):
+    """The table of played matches, in order of points, goal difference and goals scored."""
+    club, clubs = pd.factorize(np.r_[matches["home_team"], matches["away_team"]], sort=True)
+    scored = np.r_[matches["home_score"], matches["away_score"]]
+    margin = scored - np.roll(scored, len(matches))
+    columns = {
+        "games": np.ones(len(club)),
+        "points": win * (margin > 0) + (margin == 0),
+        "goal_difference": margin,
+        "goals": scored,
+    }
+    totals = {name: np.bincount(club, values).astype(int) for name, values in columns.items()}
+    table = pd.DataFrame(totals, pd.Index(clubs, name="club"))
+    table = table.iloc[np.lexsort([-totals[c] for c in ("goals", "goal_difference", "points")])]
+    return table.assign(place=np.arange(1, len(table) + 1))
+
+
+def repair_dates(matches):
+    """Give its round's median date to a match with none, or one outside July to June."""
+    date = matches["date"].dt.tz_localize(None).dt.normalize()
+    date = date.where(date.dt.year - (date.dt.month < 7) == matches["season"])
+    usual = date.groupby([matches["season"], matches["round"]]).transform("median")
+    return matches.assign(date=date.fillna(usual), redated=date.isna())
+
+
+def stop(season, share):
+    """The matches played and those left, on the day when about `share` of the rounds are done.
+
+    The calendar decides and not the round's number, so a postponed match is still to be played.
+    """
+    rounds = season["round"].max()
+    last_day = season["date"].sort_values().iloc[round(share * rounds) * len(season) // rounds - 1]
+    played = season["date"] <= last_day
+    return season[played], season[~played]
+
+
+def outcomes(matches):
+    """0 for a home win, 1 for a draw and 2 for an away win."""
+    return 1 - np.sign(matches["home_score"] - matches["away_score"]).to_numpy(dtype=int)
+
+
+def held_out_loss(lead, outcome, season):
+    """Each season's log loss a match, when the home side's `lead` in some rating is all we know.
+
+    Chances follow Davidson's model with a gap of `β lead + γ`. For each season, `β`, `γ` and `ν`
+    are fitted by maximum likelihood to all the other seasons.
+    """
+    lead, outcome, season = map(np.asarray, (lead, outcome, season))
+    # Axes: parameter, outcome, match.
+    features = np.stack([np.outer(LEAD, lead), *(np.outer(c, lead**0) for c in (LEAD, LEVEL))])
+    start = _maximise(features, outcome, np.zeros(3))
+    losses = {}
+    for name in np.unique(season):
+        test = season == name
+        fitted = _maximise(features.compress(~test, axis=2), outcome[~test], start)
+        log_chances = log_softmax(np.tensordot(fitted, features[..., test], 1), axis=0)
+        losses[name] = -np.choose(outcome[test], log_chances).mean()
+    return pd.Series(losses).rename_axis("season")
+
+
+def _maximise(features, outcome, parameters):
+    seen, flat = features[:, outcome, np.arange(len(outcome))].sum(axis=1), features.reshape(3, -1)
+    for _ in range(50):
+        odds = np.exp(np.tensordot(parameters, features, 1))
+        weighted = features * (odds / odds.sum(axis=0))
+        expected = weighted.sum(axis=1)
+        information = weighted.reshape(3, -1) @ flat.T - expected @ expected.T
+        step = np.linalg.lstsq(information, seen - expected.sum(axis=1))[0]
+        parameters = parameters + step
+        if np.abs(step).max() < 1e-3:  # Newton's method leaves about the square of that
+            return parameters
+    raise ArithmeticError("the calibration did not converge")
+
+
+def misordered(rating, place):
+    """The share of pairs of clubs that `rating` orders against `place`. A level pair is half."""
+    rating, place = rating[place.index].to_numpy().round(7), place.to_numpy()
+    lead = np.subtract.outer(rating, rating)[np.less.outer(place, place)]
+    return np.mean((1 - np.sign(lead)) / 2)
+
+
+def place_events(chances, place):
+    """For each club and each line in the table: its chance to end above it, and whether it did."""
+    above = chances.to_numpy().cumsum(axis=1)[:, :-1]
+    happened = place[chances.index].to_numpy()[:, None] <= np.arange(1, len(chances))
+    return above.ravel(), happened.ravel()
+
+
+def draw_chances(ax, chances):
+    """A forecast as a grid of clubs by places, with each chance of 1% or more written in."""
+    percent = 100 * chances.to_numpy()
+    ax.imshow(np.sqrt(percent), cmap="Blues", vmin=0, vmax=10, aspect="auto")
+    for (row, column), value in np.ndenumerate(percent):
+        if value >= 1:
+            text = ">99" if value > 99 else f"{value:.0f}"
+            colour = "white" if value > 40 else "black"
+            ax.text(column, row, text, ha="center", va="center", color=colour, fontsize=8.5)
+    ax.set_xticks(range(len(chances)), chances.columns, fontsize=9.5)
+    ax.set_yticks(range(len(chances)), chances.index, fontsize=10)
+    ax.set_xlabel("Final place")
+    ax.grid(False)
+    ax.tick_params(length=0)
+    ax.spines[:].set_visible(False)
