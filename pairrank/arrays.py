@@ -18,18 +18,26 @@ def distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     if bound <= 4 * len(keys):
         present = np.zeros(bound, dtype=bool)
         present[keys] = True
-        return np.flatnonzero(present), (np.cumsum(present) - 1)[keys]
+        values = np.flatnonzero(present)
+        return values, keys if len(values) == bound else (np.cumsum(present) - 1).take(keys)
+    if (keys[1:] > keys[:-1]).all():
+        return keys, np.arange(len(keys))
     spare_bits = 64 - bound.bit_length()
     if len(keys) > 1 << spare_bits:
         return np.unique(keys, return_inverse=True)
     # Sorting keys with their positions packed in is several times faster than an argsort.
-    packed = keys.astype(np.uint64) << spare_bits | np.arange(len(keys), dtype=np.uint64)
+    packed = keys.astype(np.uint64)
+    packed <<= spare_bits
+    packed |= np.arange(len(keys), dtype=np.uint64)
     packed.sort()
     ordered = (packed >> spare_bits).view(np.int64)
-    first = np.diff(ordered, prepend=-1) > 0
-    places = np.empty(len(keys), dtype=np.int64)
-    places[(packed & (1 << spare_bits) - 1).view(np.int64)] = np.cumsum(first) - 1
-    return ordered[first], places
+    packed &= (1 << spare_bits) - 1
+    first = np.append(True, ordered[1:] != ordered[:-1])
+    counted = first.cumsum()
+    counted -= 1
+    places = np.empty_like(counted)
+    places[packed.view(np.int64)] = counted
+    return ordered.compress(first), places
 
 
 def encode(*columns: Any) -> tuple[pd.Index, list[Ints]]:

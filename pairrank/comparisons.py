@@ -1,6 +1,6 @@
 """Named items and the results between them. Knows nothing of files."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -121,13 +121,12 @@ class Comparisons:
     @cached_property
     def pairs(self) -> Pairs:
         """Totals for each compared pair, whichever side came first."""
-        return self._tally(None)
+        return self._tally(by_venue=False)
 
     @cached_property
     def pairs_by_venue(self) -> Pairs:
         """Totals for each pair and venue: up to three parallel edges a pair."""
-        side = np.where(self.a < self.b, 1, -1)
-        return self._tally(side if self.neutral is None else side * ~self.neutral)
+        return self._tally(by_venue=True)
 
     def table(self) -> pd.DataFrame:
         """One row for each compared pair, with columns `a, b, wins_a, wins_b, ties`."""
@@ -140,28 +139,23 @@ class Comparisons:
         forward, wins_a, wins_b = self.a < self.b, self.wins_a, self.wins_b
         return np.where(forward, wins_a, wins_b), np.where(forward, wins_b, wins_a)
 
-    def _tally(self, side: Ints | None) -> Pairs:
-        n = len(self.items)
-        keys = np.minimum(self.a, self.b).astype(np.int64, copy=False) * n
-        keys += np.maximum(self.a, self.b)
-        venues = 1 if side is None else 3
-        keys, edge = distinct(keys if side is None else keys * 3 + side + 1, n * n * venues)
-        counts = [*self.oriented_wins(), self.ties]
+    def _tally(self, by_venue: bool) -> Pairs:
+        n, a, b = len(self.items), self.a, self.b
+        neutral = self.neutral if by_venue else None
+        counts = [self.wins_a, self.wins_b, self.ties]
         if self.row_weight is not None:
             counts = [count * self.row_weight for count in counts]
-        wins_a, wins_b, ties = (
-            np.bincount(edge, count).astype(float, copy=False) for count in counts
-        )
-        played = wins_a + wins_b + ties > 0
-        if not played.any():
-            raise InputError("there are no comparisons: every count is zero")
-        if not played.all():
-            keys, wins_a, wins_b, ties = keys[played], wins_a[played], wins_b[played], ties[played]
-            # An empty row adds nothing to any edge, so it may point at a neighbouring one.
-            edge = np.maximum(np.cumsum(played) - 1, 0)[edge]
-        low, high = np.divmod(keys if side is None else keys // 3, n)
-        venue = None if side is None else keys % 3 - 1.0
-        return Pairs(Graph(n, low, high), wins_a, wins_b, ties, edge, venue)
+        if len(a) < 8 * n * n:
+            return _totals(n, a, b, counts, neutral, by_venue)
+        # A long log of few items: one pass first adds up the rows that are alike.
+        cell = np.multiply(a, n, dtype=np.intp)
+        cell += b
+        if neutral is not None:
+            cell += n * n * neutral
+        neutral, a, b = np.indices((2, n, n)).reshape(3, -1)
+        counts = [np.bincount(cell, count, len(a)) for count in counts]
+        pairs = _totals(n, a, b, counts, neutral > 0, by_venue)
+        return replace(pairs, edge=pairs.edge.take(cell))
 
     def __add__(self, other: "Comparisons") -> "Comparisons":
         if not isinstance(other, Comparisons):
@@ -184,6 +178,37 @@ class Comparisons:
 
     def __repr__(self) -> str:
         return f"<Comparisons: {self.row_games.sum():,.0f} among {len(self.items):,} items>"
+
+
+def _totals(
+    n: int, a: Ints, b: Ints, counts: list[Floats], neutral: Flags | None, by_venue: bool
+) -> Pairs:
+    """Add up the rows' wins, losses and ties for each pair, or for each pair and venue."""
+    keys = np.minimum(a, b, dtype=np.int64)
+    keys *= n
+    keys += np.maximum(a, b)
+    if by_venue:
+        side = np.where(a < b, 1, -1)
+        keys = 3 * keys + 1 + (side if neutral is None else side * ~neutral)
+    keys, edge = distinct(keys, n * n * (3 if by_venue else 1))
+    # Each edge has two slots, for the wins of its earlier item and of its later one.
+    slot = 2 * edge
+    slot += a > b
+    wins = np.bincount(slot, counts[0], 2 * len(keys))
+    slot ^= 1
+    wins += np.bincount(slot, counts[1], len(wins))
+    wins_a, wins_b = wins[::2].copy(), wins[1::2].copy()
+    ties = np.bincount(edge, counts[2]) if counts[2].any() else np.zeros(len(keys))
+    played = wins_a + wins_b + ties > 0
+    if not played.any():
+        raise InputError("there are no comparisons: every count is zero")
+    if not played.all():
+        keys, wins_a, wins_b, ties = keys[played], wins_a[played], wins_b[played], ties[played]
+        # An empty row adds nothing to any edge, so it may point at a neighbouring one.
+        edge = np.maximum(np.cumsum(played) - 1, 0)[edge]
+    low, high = np.divmod(keys // 3 if by_venue else keys, n)
+    venue = keys % 3 - 1.0 if by_venue else None
+    return Pairs(Graph(n, low, high), wins_a, wins_b, ties, edge, venue)
 
 
 def as_clusters(labels: Any) -> pd.Categorical:

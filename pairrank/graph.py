@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse import csgraph
 
 from pairrank.arrays import Floats, Ints, distinct
 
@@ -33,7 +32,9 @@ class Graph:
 
     def gaps(self, scores: Floats) -> Floats:
         """`Bᵀ scores`: the difference along each edge."""
-        return scores.take(self.a, axis=0) - scores.take(self.b, axis=0)
+        gaps = scores.take(self.a, axis=0)
+        gaps -= scores.take(self.b, axis=0)
+        return gaps
 
     def net(self, flow: Floats) -> Floats:
         """`B flow`: what leaves each item, less what enters it."""
@@ -56,8 +57,8 @@ class Graph:
     @cached_property
     def groups(self) -> Ints:
         """The connected group of each item, numbered from 0, largest first."""
-        count, labels = csgraph.connected_components(self.upper(np.ones(len(self.a))))
-        if count == 1:
+        labels = components(self.n, self.a, self.b)
+        if not labels.any():
             return labels
         return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
 
@@ -69,7 +70,28 @@ class Graph:
     def centre(self, values: Floats) -> Floats:
         """Subtract each group's mean from `values`, a vector or a matrix with a row per item."""
         if len(self.group_sizes) == 1:
-            return values - values.mean(axis=0)
+            return values - values.sum(axis=0) / self.n
         share = 1 / self.group_sizes[self.groups]
         averaging = sparse.csr_array((share, (self.groups, np.arange(self.n))))
         return values - (averaging @ values)[self.groups]
+
+
+def components(n: int, a: Ints, b: Ints) -> Ints:
+    """A label for each item's connected part, numbered from 0 in order of their first items.
+
+    Each part joins its lowest neighbour, until no edge leaves a part. That is several times
+    faster than SciPy's search, which first builds and transposes a matrix.
+    """
+    root = np.arange(n)
+    # A few edges for each item join most of a dense graph, and leave little for the rest to do.
+    for stride in (len(a) // (2 * n), 1) if len(a) > 4 * n else (1,):
+        first, second = root.take(a[::stride]), root.take(b[::stride])
+        while len(leaving := (first != second).nonzero()[0]):
+            first, second = first.take(leaving), second.take(leaving)
+            np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
+            while ((above := root.take(root)) != root).any():
+                root = above
+            if not root.any():
+                return root
+            first, second = root.take(first), root.take(second)
+    return (np.cumsum(root == np.arange(n)) - 1)[root]

@@ -39,7 +39,8 @@ class Terms(NamedTuple):
 
     def gradient(self, graph: Graph) -> Floats:
         """The gradient in all parameters."""
-        return np.concatenate([graph.net(self.flow), self.effect_flow.sum(axis=-1)])
+        net = graph.net(self.flow)
+        return np.append(net, self.effect_flow.sum(axis=-1)) if len(self.effect_flow) else net
 
 
 @dataclass(frozen=True, eq=False)

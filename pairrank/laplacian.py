@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
@@ -11,6 +12,10 @@ from pairrank import solvers
 from pairrank.arrays import Floats
 from pairrank.errors import ConvergenceError
 from pairrank.graph import Graph
+from pairrank.layout import looks_thin
+
+if TYPE_CHECKING:
+    from pairrank.multigrid import Multigrid
 
 MOST_DENSE_ITEMS = 250
 
@@ -19,9 +24,9 @@ MOST_DENSE_ITEMS = 250
 class Laplacian:
     """`L = B diag(conductance) Bᵀ + ground · I`, on vectors that sum to zero in each group.
 
-    Small systems are factored densely. Larger ones try conjugate gradients with a diagonal
-    preconditioner, which costs O(edges) on well-connected graphs. When that stalls, the graph is
-    remembered as thin, and gets a banded factor or multigrid from then on.
+    Small systems are factored densely. Larger ones get conjugate gradients with a diagonal
+    preconditioner, which costs O(edges) on well-connected graphs. A graph that looks thin, or on
+    which that stalls, gets a banded factor or multigrid from then on.
     """
 
     graph: Graph
@@ -32,14 +37,11 @@ class Laplacian:
     def degree(self) -> Floats:
         """The diagonal of `L`, with 1 for an item that has no edges."""
         degree = self.graph.totals(self.conductance) + self.ground
-        return np.where(degree > 0, degree, 1.0)
+        degree[degree == 0] = 1
+        return degree
 
     def __matmul__(self, values: Floats) -> Floats:
-        upper, lower = self._triangles
-        product = (self.degree * values.T).T
-        product -= upper @ values
-        product -= lower @ values
-        return product
+        return self._multiply(self.degree if values.ndim == 1 else self.degree[:, None], values)
 
     def solve(self, rhs: Floats, tolerance: float = 1e-10) -> Floats:
         """`L⁺ rhs`, for a vector or for each column of a matrix.
@@ -61,9 +63,27 @@ class Laplacian:
         return float(np.clip(error * self.conductance.min() / max(size, 1e-300), 1e-10, 0.5))
 
     @property
+    def solver(self) -> str:
+        """The method in use: `dense`, `diagonal`, `banded` or `multigrid`."""
+        graph = self.graph
+        if graph.n <= MOST_DENSE_ITEMS:
+            return "dense"
+        if "thin" not in graph.memo:
+            graph.memo["thin"] = looks_thin(graph)
+        if not graph.memo["thin"]:
+            return "diagonal"
+        return "banded" if solvers.is_narrow(graph) else "multigrid"
+
+    @property
     def is_direct(self) -> bool:
         """Whether `solve` is exact whatever the tolerance."""
-        return self.graph.n <= MOST_DENSE_ITEMS or self.graph.memo.get("band") is not None
+        return self.solver in ("dense", "banded")
+
+    def inherit(self, earlier: "Laplacian") -> None:
+        """Take over the multigrid of an earlier Laplacian on this graph, if it still suits."""
+        cycle = vars(earlier).get("_multigrid")
+        if cycle is not None and cycle.suits(self.conductance):
+            vars(self)["_multigrid"] = cycle
 
     def inverse(self) -> Floats:
         """The dense pseudoinverse `L⁺`, in O(n³) time and O(n²) memory."""
@@ -75,9 +95,9 @@ class Laplacian:
         return lower + np.tril(lower, -1).T
 
     def _solve(self, rhs: Floats, tolerance: float) -> Floats:
-        if self.graph.n <= MOST_DENSE_ITEMS:
+        if self.solver == "dense":
             return lapack.dpotrs(self._dense_factor, rhs, lower=True)[0]
-        if "band" not in self.graph.memo:
+        if self.solver == "diagonal":
             scaling = 1 / self.degree[:, None]
             steps = 40 - round(12 * np.log10(tolerance))
             solution = solvers.conjugate_gradients(
@@ -85,15 +105,29 @@ class Laplacian:
             )
             if solution is not None:
                 return solution
-        if solvers.band_order(self.graph) is not None:
-            return self._thin_solver(rhs)
-        pins = (self._pinned - self.degree)[:, None]
-        solution = solvers.conjugate_gradients(
-            lambda x: self @ x + pins * x, self._thin_solver, rhs, tolerance, 1000
-        )
-        if solution is None:
-            raise ConvergenceError("the Laplacian solver did not converge")
+            self.graph.memo["thin"] = True
+        if self.solver == "banded":
+            return self._banded(rhs)
+        solution, pinned = np.empty_like(rhs), self._pinned[:, None]
+        for column in range(rhs.shape[1]):
+            solved = solvers.conjugate_gradients(
+                lambda x: self._multiply(pinned, x),
+                self._multigrid,
+                rhs[:, [column]],
+                tolerance,
+                1000,
+            )
+            if solved is None:
+                raise ConvergenceError("the Laplacian solver did not converge")
+            solution[:, [column]] = solved
         return solution
+
+    def _multiply(self, diagonal: Floats, values: Floats) -> Floats:
+        upper, lower = self._triangles
+        product = diagonal * values
+        product -= upper @ values
+        product -= lower @ values
+        return product
 
     @cached_property
     def _triangles(self) -> tuple[sparse.sparray, sparse.sparray]:
@@ -109,6 +143,9 @@ class Laplacian:
         if self.ground:
             return self.degree
         groups, diagonal = self.graph.groups, self.degree.copy()
+        if len(self.graph.group_sizes) == 1:
+            diagonal[diagonal.argmax()] *= 2
+            return diagonal
         heaviest = np.zeros(len(self.graph.group_sizes))
         np.maximum.at(heaviest, groups, diagonal)
         candidates = np.flatnonzero(diagonal == heaviest[groups])
@@ -122,7 +159,11 @@ class Laplacian:
         return solvers.dense_factor(self.graph, self.conductance, self._pinned)
 
     @cached_property
-    def _thin_solver(self) -> solvers.Operator:
-        system = self.graph, self.conductance, self._pinned
-        place = solvers.band_order(self.graph)
-        return solvers.multigrid(*system) if place is None else solvers.banded(*system, place)
+    def _banded(self) -> solvers.Operator:
+        return solvers.banded(self.graph, self.conductance, self._pinned)
+
+    @cached_property
+    def _multigrid(self) -> "Multigrid":
+        from pairrank.multigrid import Multigrid  # Slow to import, and small files never need it.
+
+        return Multigrid(self.graph, self.conductance, self._pinned)

@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from pairrank import progress
 from pairrank.arrays import Floats, Ints
 from pairrank.laplacian import Laplacian
 
@@ -70,7 +71,8 @@ def leverage(laplacian: Laplacian) -> Floats:
 def random_currents(noise: Laplacian, count: int, rng: np.random.Generator) -> tuple[Ints, Floats]:
     """Random signs on the edges, and currents into the items whose covariance is `noise`."""
     graph, root = noise.graph, np.sqrt(noise.conductance)
-    signs = rng.integers(2, size=(count, len(root)), dtype=np.int8) * np.int8(2) - np.int8(1)
+    bits = rng.integers(256, size=(count, len(root) // 8 + 1), dtype=np.uint8)
+    signs = np.unpackbits(bits, axis=1, count=len(root)).view(np.int8) * np.int8(2) - np.int8(1)
     currents = np.column_stack([graph.net(root * sign) for sign in signs])
     if noise.ground:
         currents += np.sqrt(noise.ground) * rng.standard_normal(currents.shape)
@@ -99,21 +101,64 @@ class Sketch:
 
 
 def sketch(laplacian: Laplacian, noise: Laplacian | None = None, most_probes: int = 512) -> Sketch:
-    """Probe `L⁺`, or the sandwich `L⁺ noise L⁺`, until the median standard error is within 2%."""
-    graph, rng = laplacian.graph, np.random.default_rng(0)
+    """Probe `L⁺`, or the sandwich `L⁺ noise L⁺`, until the median standard error is within 2%.
+
+    On a thin graph a few smooth modes hold most of the variance, and probes settle slowly. So if
+    one batch is not enough, those modes are counted exactly, and left out of the later probes.
+    """
+    graph, source, rng = laplacian.graph, noise or laplacian, np.random.default_rng(0)
     response = (1 - 1 / graph.group_sizes[graph.groups]) / laplacian.degree
-    local = response**2 * (noise or laplacian).degree
-    total, squares = np.zeros(graph.n), np.zeros(graph.n)
-    for probes in range(PROBES_PER_BATCH, most_probes + 1, PROBES_PER_BATCH):
-        _, currents = random_currents(noise or laplacian, PROBES_PER_BATCH, rng)
+    local = response**2 * source.degree
+
+    def split(currents: Floats, voltages: Floats) -> tuple[Floats, Floats]:
+        """The voltages less each item's own response, and what they add to its variance."""
         own = response[:, None] * currents
-        smooth = probe_voltages(laplacian, currents) - own
+        smooth = voltages - own
         # The two parts are uncorrelated only when the noise is the Laplacian's own.
-        samples = smooth**2 if noise is None else smooth * (smooth + 2 * own)
-        total += samples.sum(axis=1)
-        squares += (samples**2).sum(axis=1)
-        variances = np.maximum(local + total / probes, local / 10)
-        error = np.sqrt(np.maximum(squares - total**2 / probes, 0)) / probes
-        if np.median(error[local > 0] / variances[local > 0]) < 0.04:
+        return smooth, smooth**2 if noise is None else smooth * (smooth + 2 * own)
+
+    def estimate(known: Floats, sums: Floats, probes: int) -> tuple[Floats, bool]:
+        variances = np.maximum(known + sums[0] / probes, local / 10)
+        error = np.sqrt(np.maximum(sums[1] - sums[0] ** 2 / probes, 0)) / probes
+        return variances, bool(np.median(error[local > 0] / variances[local > 0]) < 0.04)
+
+    first = random_currents(source, PROBES_PER_BATCH, rng)[1]
+    voltages = probe_voltages(laplacian, first)
+    smooth, samples = split(first, voltages)
+    variances, settled = estimate(local, _sums(samples), PROBES_PER_BATCH)
+    if settled or most_probes <= PROBES_PER_BATCH:
+        return Sketch(variances, local, smooth)
+
+    tolerance = _loosest_tolerance(laplacian, first[:, :2], voltages[:, :2])
+    modes = _orthonormal(laplacian.solve(laplacian.degree[:, None] * voltages, 1e-3), source)
+    drives = source @ modes
+    known = local + split(drives, probe_voltages(laplacian, drives))[1].sum(axis=1)
+    sums, batches = np.zeros((2, graph.n)), range(1, most_probes // PROBES_PER_BATCH + 1)
+    for batch in progress.shown(batches, "Standard errors", len(graph.a)):
+        currents = random_currents(source, PROBES_PER_BATCH, rng)[1]
+        currents -= drives @ (modes.T @ currents)
+        sums += _sums(split(currents, laplacian.solve(currents, tolerance))[1])
+        variances, settled = estimate(known, sums, batch * PROBES_PER_BATCH)
+        if settled:
             break
     return Sketch(variances, local, smooth)
+
+
+def _sums(samples: Floats) -> Floats:
+    return np.array([np.einsum("ij->i", samples), np.einsum("ij,ij->i", samples, samples)])
+
+
+def _orthonormal(vectors: Floats, laplacian: Laplacian) -> Floats:
+    """A basis `Z` of the span of `vectors` with `Zᵀ L Z = I`, less any part lost to rounding."""
+    energies, directions = np.linalg.eigh(vectors.T @ (laplacian @ vectors))
+    kept = energies > 1e-10 * energies[-1]
+    return vectors @ (directions[:, kept] / np.sqrt(energies[kept]))
+
+
+def _loosest_tolerance(laplacian: Laplacian, currents: Floats, voltages: Floats) -> float:
+    """A tolerance at which solving for `currents` is seen to give `voltages` within 2%."""
+    scale = np.median(np.abs(voltages)[voltages != 0])
+    for tolerance in 10.0 ** -np.arange(2, 10):
+        if np.quantile(np.abs(laplacian.solve(currents, tolerance) - voltages), 0.99) < scale / 50:
+            return tolerance
+    return 1e-10

@@ -6,17 +6,16 @@ Right-hand sides are matrices with a row for each item.
 from collections.abc import Callable
 
 import numpy as np
-from scipy import sparse
 from scipy.linalg import lapack
-from scipy.sparse import csgraph
 
-from pairrank.arrays import Floats, Ints
+from pairrank.arrays import Floats
 from pairrank.errors import ConvergenceError
 from pairrank.graph import Graph
+from pairrank.layout import layout
 
 Operator = Callable[[Floats], Floats]
 
-MOST_BAND_WORK_PER_EDGE = 20_000
+MOST_BAND_WORK_PER_EDGE = 6_000
 
 
 def dense_matrix(graph: Graph, conductance: Floats, diagonal: Floats) -> Floats:
@@ -39,44 +38,27 @@ def dense_factor(graph: Graph, conductance: Floats, diagonal: Floats) -> Floats:
     return checked(*lapack.dpotrf(matrix.T, lower=True, overwrite_a=True))
 
 
-def band_order(graph: Graph) -> Ints | None:
-    """A place for each item that keeps edges short, or `None` if the band is too wide to factor."""
-    if "band" not in graph.memo:
-        place = np.argsort(csgraph.reverse_cuthill_mckee(graph.upper(np.ones(len(graph.a)))))
-        width = float(np.abs(place[graph.a] - place[graph.b]).max())
-        narrow = graph.n * width**2 <= MOST_BAND_WORK_PER_EDGE * len(graph.a)
-        graph.memo["band"] = place if narrow and graph.n * width < 1e8 else None
-    return graph.memo["band"]
+def is_narrow(graph: Graph) -> bool:
+    """Whether a banded factor is cheaper than multigrid, and fits in memory."""
+    width = layout(graph).width
+    return graph.n * width**2 <= MOST_BAND_WORK_PER_EDGE * len(graph.a) and graph.n * width < 2e7
 
 
-def banded(graph: Graph, conductance: Floats, diagonal: Floats, place: Ints) -> Operator:
+def banded(graph: Graph, conductance: Floats, diagonal: Floats) -> Operator:
     """An exact solver by banded Cholesky, in O(n × width²): linear on chains and ladders."""
-    first, second = place[graph.a], place[graph.b]
-    offset = np.abs(first - second)
-    rows = offset.max() + 1
-    cells = np.minimum(first, second) * rows + offset
-    band = np.bincount(cells, -conductance, graph.n * rows).reshape(graph.n, rows)
-    band[place, 0] = diagonal
-    factor = checked(*lapack.dpbtrf(band.T, lower=True, overwrite_ab=True))
+    order, place, width, _ = layout(graph)
+    if "band cells" not in graph.memo:
+        first, second = place[graph.a], place[graph.b]
+        graph.memo["band cells"] = np.minimum(first, second) * width + np.maximum(first, second)
+    band = np.bincount(graph.memo["band cells"], -conductance, graph.n * (width + 1))
+    band[:: width + 1] = diagonal.take(order)
+    factor = checked(*lapack.dpbtrf(band.reshape(graph.n, -1).T, lower=True, overwrite_ab=True))
 
     def solve(rhs: Floats) -> Floats:
-        ordered = np.empty(rhs.shape, order="F")
-        ordered[place] = rhs
-        return lapack.dpbtrs(factor, ordered, lower=True, overwrite_b=True)[0][place]
+        ordered = lapack.dpbtrs(factor, rhs.take(order, axis=0), lower=True, overwrite_b=True)[0]
+        return ordered.take(place, axis=0)
 
     return solve
-
-
-def multigrid(graph: Graph, conductance: Floats, diagonal: Floats) -> Operator:
-    """One cycle of algebraic multigrid: an approximate solver, to precondition with."""
-    import pyamg  # Slow to import, and small files never need it.
-
-    upper = graph.upper(conductance)
-    levels = pyamg.ruge_stuben_solver(
-        sparse.csr_array(sparse.diags_array(diagonal) - upper - upper.T)
-    )
-    cycle = levels.aspreconditioner()
-    return lambda rhs: np.column_stack([cycle @ column for column in rhs.T])
 
 
 def conjugate_gradients(
@@ -101,8 +83,8 @@ def conjugate_gradients(
         active = size > tolerance**2 * first_size
         curvature = np.einsum("ij,ij->j", direction, image)
         length = np.divide(size, curvature, out=np.zeros_like(size), where=active)
-        solution += length * direction
-        residual -= length * image
+        residual -= np.multiply(length, image, out=image)
+        solution += np.multiply(length, direction, out=image)
         improved = precondition(residual)
         previous, size = size, np.einsum("ij,ij->j", residual, improved)
         direction *= np.divide(size, previous, out=np.zeros_like(size), where=active)

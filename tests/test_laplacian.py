@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from oracles import dense_laplacian
 
-from pairrank import ConvergenceError, gallery, resistance, solvers
+from pairrank import ConvergenceError, gallery, multigrid, resistance, solvers
 from pairrank.graph import Graph
 from pairrank.laplacian import Laplacian
 from pairrank.resistance import effective_resistance, leverage, sketch
@@ -52,7 +52,7 @@ def test_multigrid_recovers_known_voltages(monkeypatch):
 
 def test_a_solver_that_stalls_raises(monkeypatch):
     monkeypatch.setattr(solvers, "MOST_BAND_WORK_PER_EDGE", 0)
-    monkeypatch.setattr(solvers, "multigrid", lambda *system: np.copy)
+    monkeypatch.setattr(multigrid, "Multigrid", lambda *system: np.copy)
     with pytest.raises(ConvergenceError):
         unit(gallery.line(5000)).solve(np.eye(1, 5000)[0])
 

@@ -2,10 +2,12 @@
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 from scipy.sparse import csgraph
 
 from pairrank.comparisons import Pairs
 from pairrank.errors import NoSolutionError, listing
+from pairrank.graph import components
 from pairrank.laplacian import Laplacian
 from pairrank.models.base import Model
 
@@ -13,13 +15,21 @@ from pairrank.models.base import Model
 def require_wins_both_ways(model: Model, items: pd.Index, problem: str) -> None:
     """Ford's (1957) condition: within a group, a chain of wins leads from any item to any other."""
     graph, (wins_a, wins_b) = model.graph, model.wins
-    if wins_a.all() and wins_b.all():
+    won_a, won_b = wins_a > 0, wins_b > 0
+    if (mutual := won_a & won_b).all():
         return
-    beats = graph.upper(wins_a > 0) + graph.upper(wins_b > 0).T
+    # Items that beat each other stand or fall together, which usually settles the matter.
+    merged = components(graph.n, graph.a.compress(mutual), graph.b.compress(mutual))
+    if (count := merged.max() + 1) == len(graph.group_sizes):
+        return
+    a, b = merged[graph.a], merged[graph.b]
+    won_a, won_b = won_a & (a != b), won_b & (a != b)
+    winner, loser = np.append(a[won_a], b[won_b]), np.append(b[won_a], a[won_b])
+    beats = sparse.csr_array((np.ones(len(winner)), (winner, loser)), shape=(count, count))
     count, part = csgraph.connected_components(beats, connection="strong")
     if count == len(graph.group_sizes):
         return
-    winner, loser = (part[ends] for ends in beats.nonzero())
+    winner, loser, part = part[winner], part[loser], part[merged]
     crossing = winner != loser
     won, lost = (np.bincount(ends[crossing], minlength=count) > 0 for ends in (winner, loser))
     sizes = np.bincount(part)

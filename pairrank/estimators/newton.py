@@ -4,6 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pairrank import progress
 from pairrank.arrays import Floats
 from pairrank.errors import ConvergenceError, NoSolutionError
 from pairrank.estimators.problem import Estimate, Problem
@@ -27,16 +28,20 @@ def maximise(
     graph, parameters = problem.model.graph, problem.start
     terms = terms_at(parameters)
     gradient = problem.gradient(terms, parameters)
-    size = np.inf
-    for steps in range(1, MOST_STEPS + 1):
+    size, earlier = np.inf, None
+    for steps in progress.shown(iter(range(1, MOST_STEPS + 1)), "Newton steps", len(graph.a)):
         information = problem.information(terms)
+        if earlier is not None:
+            information.laplacian.inherit(earlier)
+        earlier = information.laplacian
         step = information.solve(gradient, min(0.05, max(size / 10, 1e-3)))
-        if np.abs(step).max() < last_step and not information.laplacian.is_direct:
+        size = float(np.abs(step).max())
+        if size < last_step and not information.laplacian.is_direct:
             # A loose solve can overlook a thin link, so finish this one before believing it.
             left = gradient - information @ step
             tolerance = information.laplacian.tolerance_for(left[: graph.n], 1e-6)
             step += information.solve(left, max(tolerance, 1e-7))
-        size = float(np.abs(step).max())
+            size = float(np.abs(step).max())
         if size < last_step:
             return Estimate(parameters + step, steps=steps, step=size)
 

@@ -14,8 +14,10 @@ from pairrank.estimators.least_squares import wls
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.graph import Graph
 from pairrank.laplacian import MOST_DENSE_ITEMS
+from pairrank.layout import layout
 
 MOST_ROUNDS = 30
+MOST_FACTORED_WIDTH = 2500
 
 
 def rank_centrality(problem: Problem) -> Estimate:
@@ -52,15 +54,29 @@ def _relative_distribution(graph: Graph, share_a: Floats, share_b: Floats, guess
     inflow = np.bincount(graph.a, into_a, graph.n) + np.bincount(graph.b, into_b, graph.n)
     diagonal = outflow.copy()
     diagonal[by_group[np.cumsum(graph.group_sizes) - 1]] += 1 + outflow.max()
-    system = sparse.diags_array(diagonal) - graph.upper(into_a) - graph.upper(into_b).T
     if graph.n <= MOST_DENSE_ITEMS:
-        return 1 + np.linalg.solve(system.toarray(), inflow - outflow)
-    if "slow walk" not in graph.memo:
-        scaling = sparse.diags_array(1 / diagonal)
+        matrix = np.diag(diagonal)
+        matrix[graph.a, graph.b], matrix[graph.b, graph.a] = -into_a, -into_b
+        return 1 + np.linalg.solve(matrix, inflow - outflow)
+    system = sparse.diags_array(diagonal) - graph.upper(into_a) - graph.upper(into_b).T
+    return 1 + _solve_sparse(graph, system, inflow - outflow)
+
+
+def _solve_sparse(graph: Graph, system: sparse.csr_array, rhs: Floats) -> Floats:
+    """Iterate where the walk mixes fast, and factor where the graph is too narrow to fill in."""
+    scaling = sparse.diags_array(1 / system.diagonal())
+    for most_steps in (200, 2000):
+        if graph.memo.get("slow walk") and layout(graph).width <= MOST_FACTORED_WIDTH:
+            return linalg.spsolve(system.tocsc(), rhs, permc_spec="MMD_AT_PLUS_A")
+        # SciPy's test for a breakdown is absolute, so the size of the residual is taken out.
+        size = max(np.linalg.norm(rhs), 1e-300)
         change, failed = linalg.bicgstab(
-            system, inflow - outflow, M=scaling, rtol=1e-7, maxiter=200
+            system, rhs / size, M=scaling, rtol=1e-7, maxiter=most_steps
         )
         if not failed:
-            return 1 + change
+            return size * change
         graph.memo["slow walk"] = True
-    return 1 + linalg.spsolve(system.tocsc(), inflow - outflow, permc_spec="MMD_AT_PLUS_A")
+    raise ConvergenceError(
+        "the walk of Rank Centrality mixes too slowly on a graph this large; "
+        "the default method would work"
+    )

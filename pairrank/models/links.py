@@ -18,9 +18,17 @@ class Link(NamedTuple):
 
 
 def _logit_derivatives(gap: Floats, wins_a: Floats, wins_b: Floats) -> tuple[Floats, Floats]:
-    odds = np.exp(np.clip(gap, -500, 500))
-    loses = 1 / (1 + odds)
-    return (wins_a - wins_b * odds) * loses, (wins_a + wins_b) * (odds * loses) * loses
+    # In place, since on a large graph a new array costs more than the arithmetic that fills it.
+    odds = np.minimum(gap, 500)
+    np.exp(np.maximum(odds, -500, out=odds), out=odds)
+    loses = odds + 1
+    np.reciprocal(loses, out=loses)
+    wins = np.multiply(odds, loses, out=odds)
+    flow, conductance = wins_a * loses, wins_a + wins_b
+    conductance *= wins
+    conductance *= loses
+    flow -= np.multiply(wins_b, wins, out=wins)
+    return flow, conductance
 
 
 def _probit_derivatives(gap: Floats, wins_a: Floats, wins_b: Floats) -> tuple[Floats, Floats]:

@@ -26,7 +26,7 @@ class PairedModel:
     davidson: bool = False
     virtual: Floats | None = None
 
-    @property
+    @cached_property
     def pairs(self) -> Pairs:
         return self.data.pairs_by_venue if self.home else self.data.pairs
 
@@ -44,6 +44,8 @@ class PairedModel:
 
     @cached_property
     def wins(self) -> tuple[Floats, Floats]:
+        if self.virtual is None and not self.pairs.ties.any():
+            return self.pairs.wins_a, self.pairs.wins_b
         shared = (self.pairs.ties if self.virtual is None else self.pairs.ties + self.virtual) / 2
         return self.pairs.wins_a + shared, self.pairs.wins_b + shared
 
