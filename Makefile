@@ -15,7 +15,7 @@ preview: .venv/has-book ## Run and render one chapter: CHAPTER=season
 	$(BIN)/python -m bookkit.preview $(CHAPTER) $(SEED)
 
 lab: .venv/has-book ## Open the chapters in JupyterLab
-	$(BIN)/jupytext --quiet --sync chapters/*.py
+	$(BIN)/jupytext --quiet --set-kernel python3 --sync chapters/*.py
 	$(BIN)/jupyter-lab chapters
 
 # Through the environment, a file name can hold any character.

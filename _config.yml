@@ -43,6 +43,7 @@ sphinx:
     default_role: code
     autodoc_member_order: bysource
     autodoc_typehints: none
+    napoleon_use_param: false
     html_title: Ranking from pairwise comparisons
     html_context: { default_mode: auto }
     html_theme_options:

@@ -55,7 +55,7 @@ def test_a_curve_is_the_mean_inside_students_interval():
 
 def test_numpy_values_are_glued_as_plain_ones(shown):
     bk.glue(share=np.float64(0.5), count=np.int64(3), club=np.str_("Nice"))
-    assert [text for output in shown for text in output.data.values()] == ["0.5", "3", "'Nice'"]
+    assert [out.data[outputs.GLUE_PREFIX + "text/plain"] for out in shown] == ["0.5", "3", "'Nice'"]
 
 
 @pytest.mark.parametrize("value", [np.nan, None, [1, 2]])

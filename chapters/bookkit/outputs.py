@@ -24,7 +24,7 @@ def glue(**values):
         if not isinstance(value, int | float | str) or value != value:
             raise ValueError(f"{name} is {value!r}, and only a number or a word can be glued")
         display(
-            {GLUE_PREFIX + "text/plain": repr(value)},
+            {GLUE_PREFIX + "text/plain": repr(value), "text/plain": f"{name} = {value!r}"},
             metadata={"scrapbook": {"name": name, "mime_prefix": GLUE_PREFIX}},
             raw=True,
         )

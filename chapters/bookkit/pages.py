@@ -39,6 +39,8 @@ def page(notebook):
             cell.metadata.mystnb = nbformat.from_dict(prompts)
         for output in cell.outputs:
             metadata = output.get("metadata", {})
+            if "scrapbook" in metadata and GLUE_PREFIX + "text/plain" in output.data:
+                output.data.pop("text/plain", None)
             if "figure" in metadata:
                 output.data = {GLUE_PREFIX + "image/png": output.data["image/png"]}
                 metadata["scrapbook"] = {"name": metadata["figure"], "mime_prefix": GLUE_PREFIX}

@@ -71,6 +71,7 @@ def test_the_skeleton_builds_downloads_and_runs_again_only_for_a_reason(tmp_path
     assert page.figure.img["alt"].startswith("Two nearly equal lines")
     assert "400 trials" in page.figcaption.text
     assert "bk.curve" in "".join(fold.text for fold in page("details"))
+    assert "side =" not in page.text
     fall = page.select_one(".pasted-text").text
 
     download = tmp_path / "_build/html/_sources/chapters/noise.ipynb"
