@@ -22,7 +22,8 @@ class CycleTest:
     """The result of `cycle_test`.
 
     Attributes:
-        p_value: For the hypothesis that BTL holds. It is 1 if the data cannot test BTL.
+        p_value: For the hypothesis that BTL holds. It is 1 if the data cannot test BTL. A small one
+            is an upper bound, since the simulation stops at 199 to 999 data sets.
         departure: The root-mean-square gap between a pair's true win chance and BTL's, with
             chance taken out. It is `None` unless some pairs met more than once.
         triples: Up to ten cycles in the results, the least likely under BTL first. In each, `a`
@@ -41,10 +42,10 @@ class CycleTest:
     def summary(self) -> str:
         """The finding in words, at the 5% level."""
         if not self.replicates:
-            return "These results cannot show cycles: too few comparisons close a loop."
-        p = "p < 0.001" if self.p_value < 0.001 else f"p = {self.p_value:.2g}"
+            return "These results cannot show cycles beyond chance: too few games close a loop."
         if self.p_value > LEVEL:
-            return f"The results are no more cyclic than chance explains ({p})."
+            return f"The results are no more cyclic than chance explains (p = {self.p_value:.2g})."
+        p = f"p ≤ {max(self.p_value, 0.001):.2g}"
         size = f", by about {self.departure:.2g} in a pair's win chance" if self.departure else ""
         clear = (self.triples["p_value"] <= LEVEL).any()
         return f"The results depart from a single scale of strength{size} ({p}). " + (

@@ -28,7 +28,7 @@ def independent_games(
         notices.append("The cycle test ignores importance weights.")
     if not wins.any():
         return None, notices
-    games = _rows(data, wins, wins.any(axis=1))
+    games = _rows(data, wins, wins.sum(axis=1) > 0)
     sided = slice(None) if games.neutral is None else ~games.neutral
     leads = (games.wins_a - games.wins_b)[sided]
     order_is_result = not ((leads > 0).any() and (leads < 0).any())
@@ -92,4 +92,4 @@ def _once_a_cluster(games: Comparisons, rng: np.random.Generator) -> Comparisons
     first_won = ends[places] - drawn <= games.wins_a[rows]
     wins = np.zeros((len(group), 2))
     wins[rows] = np.c_[first_won, ~first_won]
-    return _rows(games, wins, wins.any(axis=1))
+    return _rows(games, wins, wins.sum(axis=1) > 0)

@@ -84,7 +84,7 @@ class Null:
             flow = by_cluster @ signs
             flow -= conductance * graph.gaps(laplacian.solve(graph.net(flow), 1e-6))
             z = self.by_pair(flow) / scale
-            return [z @ z, self._round_squares(z[None], -1)[0]]
+            return [float(z @ z), self._round_squares(z[None], -1)[0]]
 
         clusters = by_cluster.shape[1]
         observed = np.array(statistics(np.ones(clusters)))

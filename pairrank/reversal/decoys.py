@@ -90,7 +90,7 @@ def _similarity(scores: Floats, distance: Floats, tolerance: float) -> Floats:
 
 
 def _pull(x: Floats, distance: Floats, reading: str) -> Floats:
-    dominates = (x[:, None] > x).all(axis=2)
+    dominates = np.asarray((x[:, None] > x).all(axis=2))
     gain = dominates * distance
     if reading == "printed":
         return np.repeat(gain.sum(axis=1, keepdims=True), len(x), axis=1)

@@ -176,7 +176,11 @@ def deal(data: Comparisons, settings: Settings, rng: np.random.Generator) -> Les
     turn = rng.random(shape).argsort(axis=0)
     game = (turn + rng.random(shape[1])) * pairs.games / epochs
     target = 0.5 * (game < pairs.wins_a) + 0.5 * (game < pairs.wins_a + pairs.ties)
-    swap = {"random": rng.random(shape) < 0.5, "first": False, "winner": target < 0.5}
+    swap: dict[str, Any] = {
+        "random": rng.random(shape) < 0.5,
+        "first": False,
+        "winner": target < 0.5,
+    }
     swapped, a, b = swap[settings.signs], pairs.graph.a, pairs.graph.b
     columns = np.where(swapped, b, a), np.where(swapped, a, b), np.abs(swapped - target)
     order = rng.random(shape).argsort(axis=1)
