@@ -64,4 +64,5 @@ def empirical_log_odds(wins: Floats, losses: Floats) -> tuple[Floats, Floats]:
 
 def log_likelihood(y: Floats, wins: Floats, losses: Floats) -> Floats:
     """`wins log σ(y) + losses log σ(-y)`, several times faster than through `logaddexp`."""
-    return wins * y - (wins + losses) * (np.maximum(y, 0) + np.log1p(np.exp(-np.abs(y))))
+    tail = np.exp(np.maximum(-np.abs(y), -30))  # smaller numbers are slow, and count for nothing
+    return wins * y - (wins + losses) * (np.maximum(y, 0) + np.log(1 + tail))

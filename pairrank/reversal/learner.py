@@ -7,7 +7,7 @@ from pairrank.reversal.matchups import matchups
 from pairrank.reversal.posterior import Posterior, infer
 from pairrank.reversal.schedule import Schedule
 
-MARGIN = 4.0  # nats
+MARGIN = 6.0  # nats
 NO_SCORES = 1e-3  # a τ that leaves the items no strength of their own
 
 

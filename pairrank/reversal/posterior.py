@@ -25,8 +25,8 @@ VAGUE = 1e-6  # the prior precision of an effect
 class Posterior:
     """A Gaussian on the `n` scores followed by the effects `β`, with the learned `τ` and `ρ`.
 
-    Each edge has its measurement (`current` is `conductance` times the target), the variance of
-    the other pairs' forecast for it (`doubt`), and the `surprise` of its results at that forecast.
+    Each edge has its measurement (`current` is `conductance` times the target), the other
+    pairs' `forecast` of its log-odds with variance `doubt`, and the `surprise` of its results.
     """
 
     schedule: Schedule
@@ -37,6 +37,7 @@ class Posterior:
     rho: float
     conductance: Floats
     current: Floats
+    forecast: Floats
     doubt: Floats
     surprise: Surprise
 
@@ -63,14 +64,21 @@ class Posterior:
         return excess / (2 * information) ** 0.5
 
     def probabilities(self) -> Floats:
-        """The posterior mean of `σ(y)` for all pairs, by MacKay's (1992) approximation."""
-        graph, (_, g, h) = self.schedule.graph, self.surprise
-        rows, columns = np.indices((graph.n, graph.n))
-        mean, variance = _moments(self.mean, self.covariance, rows, columns, self.features)
-        variance += self.rho**2
-        mean[graph.a, graph.b] += self.rho**2 * self.schedule.slack * g
-        variance[graph.a, graph.b] = self.doubt * np.maximum(1 - h * self.doubt, 0)
-        logits = np.triu(mean / np.sqrt(1 + np.pi * variance / 8), 1)
+        """The posterior mean of `σ(y)` for all pairs: the chance of one more win."""
+        schedule, n = self.schedule, self.schedule.graph.n
+        a, b = np.triu_indices(n, 1)
+        mean, doubt = _moments(self.mean, self.covariance, a, b, self.features[a, b])
+        doubt += self.rho**2 + 1e-12
+        met = np.searchsorted(a * n + b, schedule.graph.a * n + schedule.graph.b)
+        forecast, (wins, losses) = mean.copy(), np.zeros((2, len(a)))
+        forecast[met], doubt[met] = self.forecast, self.doubt
+        wins[met], losses[met] = schedule.wins, schedule.losses
+        mean[met] += self.rho**2 * schedule.slack * self.surprise.slope
+        won = surprise(forecast, doubt, wins + 1, losses).log_chance
+        lost = surprise(forecast, doubt, wins, losses + 1).log_chance
+        logits = np.zeros((n, n))
+        # The mean names the favourite, so that errors of approximation cannot make a cycle.
+        logits[a, b] = np.sign(mean.round(9)) * np.abs(won - lost)
         return expit(logits - logits.T)
 
 
@@ -85,7 +93,7 @@ def infer(
     """Approximate the posterior, and learn `τ` (unless given) and `ρ` (if `quirks`) with it.
 
     `features` is `n × n × p`, antisymmetric in its first two axes. `τ` and `ρ` maximise the
-    marginal likelihood. Rounds end when no pair's log-odds move by 0.01 of their standard
+    marginal likelihood. Rounds end when no pair's fit moves by 0.01 of its standard
     deviation, or after 200. A round inverts one matrix of size `n + p`.
     """
     graph, n = schedule.graph, schedule.graph.n
@@ -96,7 +104,7 @@ def infer(
         (start.conductance, start.current) if start else (1 / spread, target / spread)
     )
     tau2 = (tau or (start.tau if start else 2.0)) ** 2
-    rho2, before = start.rho**2 if start and quirks else 0.0, np.full(len(target), np.inf)
+    rho2, before = start.rho**2 if start and quirks else 0.0, np.array(np.inf)
     for _ in range(MOST_ROUNDS):
         mean, covariance = _solve(schedule, phi, conductance, current, tau2)
         fitted, variance = _moments(mean, covariance, graph.a, graph.b, phi)
@@ -114,19 +122,24 @@ def infer(
             rho2**0.5,
             conductance,
             current,
+            forecast,
             doubt,
             seen,
         )
-        if (np.abs(fitted - before) < TOLERANCE * np.sqrt(variance)).all():
+        now = np.array([fitted, np.sqrt(variance), rho2 * schedule.slack * seen.slope])
+        if (np.abs(now - before) < TOLERANCE * np.sqrt(variance)).all():
             break
-        before, kept = fitted, np.maximum(1 - seen.curvature * shared, 1e-12)
-        conductance = conductance + DAMPING * (seen.curvature / kept - conductance)
-        current = current + DAMPING * ((seen.slope + seen.curvature * forecast) / kept - current)
-        if tau is None:  # one imagined item at distance 1 keeps τ from 0 and from infinity
-            tau2 = (mean[:n] @ schedule.roughness @ mean[:n] + 1) / (leverage.sum() + 1)
+        before, updated = now, forecast + shared * seen.slope
+        matched = seen.curvature / np.maximum(1 - seen.curvature * shared, 1e-12)
+        # Far from its own record a pair pulls hard with no curvature, and would overshoot.
+        matched = np.maximum(matched, (np.abs(seen.slope) - 5) / (np.abs(target - updated) + 1))
+        conductance = conductance + DAMPING * (matched - conductance)
+        current = current + DAMPING * (seen.slope + matched * updated - current)
+        if tau is None:  # one imagined item at distance 2 keeps τ from 0 and from infinity
+            tau2 = (mean[:n] @ schedule.roughness @ mean[:n] + 4) / (leverage.sum() + 1)
         if quirks:
             excess, information = _excess(schedule, seen)
-            rho2 = max(rho2 + DAMPING * excess / information, 0.0)
+            rho2 = min(max(rho2 + DAMPING * excess / information, 0.0), 2 * rho2 + 1)
     return posterior
 
 
