@@ -1,6 +1,8 @@
 """Ranking from pairwise comparisons: `fit(read("results.csv")).table()`."""
 
-from pairrank.comparisons import Comparisons
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
 from pairrank.errors import (
     ConvergenceError,
     InputError,
@@ -8,23 +10,48 @@ from pairrank.errors import (
     NotConnectedError,
     PairrankError,
 )
-from pairrank.fitting import METHODS, fit
-from pairrank.orders import Orders
-from pairrank.planning import suggest
-from pairrank.ranking import Ranking
-from pairrank.reading import read
 
+if TYPE_CHECKING:
+    from pairrank.comparisons import Comparisons as Comparisons
+    from pairrank.diagnostics import weak_links as weak_links
+    from pairrank.fitting import METHODS as METHODS
+    from pairrank.fitting import fit as fit
+    from pairrank.forecasting import forecast as forecast
+    from pairrank.intransitivity import cycle_test as cycle_test
+    from pairrank.orders import Orders as Orders
+    from pairrank.planning import suggest as suggest
+    from pairrank.ranking import Ranking as Ranking
+    from pairrank.reading import read as read
+
+# These load on first use, so that `pairrank --help` need not import pandas.
+_MODULES = {
+    "Comparisons": "comparisons",
+    "METHODS": "fitting",
+    "Orders": "orders",
+    "Ranking": "ranking",
+    "cycle_test": "intransitivity",
+    "fit": "fitting",
+    "forecast": "forecasting",
+    "read": "reading",
+    "suggest": "planning",
+    "weak_links": "diagnostics",
+}
 __all__ = [
-    "METHODS",
-    "Comparisons",
     "ConvergenceError",
     "InputError",
     "NoSolutionError",
     "NotConnectedError",
-    "Orders",
     "PairrankError",
-    "Ranking",
-    "fit",
-    "read",
-    "suggest",
 ]
+__all__ += list(_MODULES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'pairrank' has no attribute {name!r}")
+    globals()[name] = getattr(import_module(f"pairrank.{_MODULES[name]}"), name)
+    return globals()[name]
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -66,10 +66,12 @@ def _batches(blocks: sparse.csr_array, widths: Ints) -> Iterator[tuple[Ints, Flo
             yield members, dense.reshape(-1, width, width)
 
 
-def t_quantiles(absorbed_share: Floats, clusters: int) -> Floats:
+def t_quantiles(absorbed_share: Floats, clusters: int, free_parameters: int) -> Floats:
     """The 97.5% quantile for a variance of which this share is pooled rather than observed.
 
-    The observed part rests on about `1/share` clusters; Satterthwaite's rule combines the two.
+    The observed part rests on about `1/share` clusters, and the pooled part on all clusters and
+    parameters. Satterthwaite's rule combines them; with one parameter it gives `clusters - 1`.
     """
-    share = np.clip(absorbed_share, 1e-9, 1 - 1e-9)
-    return special.stdtrit(np.minimum(1 / (share * (1 - share)), clusters - 1), 0.975)
+    share = np.clip(absorbed_share, 1 / clusters, 1)
+    pooled = (clusters - 1) * free_parameters
+    return special.stdtrit(1 / (share * (1 - share) + share * (2 - share) / pooled), 0.975)

@@ -189,4 +189,5 @@ def _clustered(independent: Covariance, rows: Rows) -> ClusteredCovariance:
     matrix = inverse @ seen @ inverse + design_effect * hidden + from_prior
     share = hidden.diagonal()[: graph.n] / np.maximum(independent.variances, 1e-300)
     clusters = len(np.unique(cluster[terms.conductance > 0]))
-    return ClusteredCovariance(independent, matrix, t_quantiles(share, clusters))
+    quantiles = t_quantiles(share, max(clusters, 2), len(matrix) - len(graph.group_sizes))
+    return ClusteredCovariance(independent, matrix, quantiles)

@@ -44,6 +44,7 @@ def fit(
     Args:
         data: Pairs, which get the Bradley-Terry-Luce model, or orders, which get Plackett-Luce.
         method: `smoothed` is maximum likelihood after a few virtual games, and is always finite.
+            `adaptive` learns how many to add, which pays when items are close and games are few.
             The others are `mle`, `firth`, `wls`, `ls`, `corrected_wls` and `rank_centrality`.
         home: Fit an advantage for the first side, except where the data say that it is neutral.
         ties: `half` counts a tie as half a win each. `davidson` makes it a third outcome.

@@ -12,11 +12,12 @@ from pairrank.arrays import Floats, Ints
 from pairrank.errors import InputError
 from pairrank.graph import Graph
 from pairrank.laplacian import Laplacian
-from pairrank.models.links import LINKS, Link
+from pairrank.models.links import LINKS
 from pairrank.ranking import Ranking
 from pairrank.resistance import MOST_EXACT_ITEMS, PROBES_PER_BATCH, gap_variances, sketch
 
 MOST_SUGGESTIONS = 10_000
+CAUTION = 10  # From simulation: half loses on narrow ranges, and double on wide ones.
 SHORTLIST = 400
 MOST_SOLVED_ENTRIES = 30_000_000
 
@@ -38,7 +39,7 @@ def suggest(ranking: Ranking, n: int = 10, *, top: int | None = None) -> pd.Data
         Columns `a`, `b` and `gain`: the fall in the summed variance of the scores, in natural-log
         units. Pairs that link unconnected groups come first, and their gain is infinite.
     """
-    items, scores = ranking.data.items, ranking.strengths
+    items = ranking.data.items
     _require_count("n", n, MOST_SUGGESTIONS)
     if top is not None:
         _require_count("top", top, len(items))
@@ -48,9 +49,8 @@ def suggest(ranking: Ranking, n: int = 10, *, top: int | None = None) -> pd.Data
     a, b = _bridges(laplacian)
     picks = [(i, j, np.inf) for i, j in zip(a[:n], b[:n], strict=True)]
     if len(picks) < n:
-        link = LINKS[ranking.link]
-        laplacian = _with_edges(laplacian, a, b, _game_conductance(link, np.zeros(len(a))))
-        picks += _greedy(laplacian, scores, link, n - len(picks), top, (a, b))
+        laplacian = _with_edges(laplacian, a, b, _game_conductance(ranking, np.zeros(len(a))))
+        picks += _greedy(laplacian, ranking, n - len(picks), top, (a, b))
     a, b, gain = map(np.array, zip(*picks, strict=True))
     return pd.DataFrame({"a": items[a], "b": items[b], "gain": gain * model.dispersion(parameters)})
 
@@ -77,26 +77,29 @@ def _with_edges(laplacian: Laplacian, a: Ints, b: Ints, conductance: Floats) -> 
     return Laplacian(Graph(graph.n, low[order], high[order]), joined, laplacian.ground)
 
 
-def _game_conductance(link: Link, gap: Floats) -> Floats:
-    """The information that one game at this gap is expected to bring."""
+def _game_conductance(ranking: Ranking, gap: Floats) -> Floats:
+    """The information that one game at this fitted gap is expected to bring.
+
+    Pairing items by scores that are mostly noise entrenches the noise, and does worse than random
+    pairs. So the gap is discounted until the scores' spread stands well clear of their noise.
+    """
+    games, signal = ranking.data.games, ranking.strengths.var() ** 2
+    gap = gap * signal / (signal + CAUTION * 4 / np.median(games[games > 0]))
+    link = LINKS[ranking.link]
     return link.derivatives(gap, link.chance(gap), link.chance(-gap))[1]
 
 
 def _greedy(
-    laplacian: Laplacian,
-    scores: Floats,
-    link: Link,
-    count: int,
-    top: int | None,
-    taken: tuple[Ints, Ints],
+    laplacian: Laplacian, ranking: Ranking, count: int, top: int | None, taken: tuple[Ints, Ints]
 ) -> list[tuple[int, int, float]]:
     """Pick pairs one by one, updating `L⁺` and `L⁺ W L⁺` by the Sherman-Morrison formula."""
+    scores = ranking.strengths
     pool, columns, focus = _shortlist(laplacian, scores, top)
     columns = columns - focus @ columns / focus.sum()
     covariance, spread = columns[pool], columns.T * focus @ columns
     covariance = (covariance + covariance.T) / 2
     i, j = np.triu_indices(len(pool), 1)
-    conductance = _game_conductance(link, scores[pool[i]] - scores[pool[j]])
+    conductance = _game_conductance(ranking, scores[pool[i]] - scores[pool[j]])
     n = laplacian.graph.n
     is_open = ~np.isin(pool[i] * n + pool[j], np.minimum(*taken) * n + np.maximum(*taken))
     picks = []

@@ -32,3 +32,12 @@ def test_a_guided_campaign_plays_closer_games_than_a_random_one():
         return np.abs(scores[data.a] - scores[data.b])[-100:].mean()
 
     assert mean_gap(pr.suggest) < 0.7 * mean_gap(None)
+
+
+def test_guidance_does_not_entrench_noise_among_equal_items():
+    def error(choose, seed):
+        batches = campaign(np.zeros(30), 60, np.random.default_rng(seed), choose)
+        return pr.fit(next(islice(batches, 5, None))).strengths.var()
+
+    guided, random = (np.mean([error(c, seed) for seed in range(8)]) for c in (pr.suggest, None))
+    assert guided < 1.2 * random

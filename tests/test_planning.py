@@ -9,6 +9,11 @@ import pairrank as pr
 from pairrank import gallery, planning, simulate
 
 
+@pytest.fixture
+def trusting(monkeypatch):
+    monkeypatch.setattr(planning, "CAUTION", 0)
+
+
 def trace_after(ranking, pairs):
     graph, scores = ranking.data.pairs.graph, ranking.strengths
     p = special.expit(graph.gaps(scores))
@@ -19,7 +24,7 @@ def trace_after(ranking, pairs):
     return np.trace(np.linalg.inv(matrix + 1 / graph.n)) - 1
 
 
-def test_each_pick_is_the_best_given_the_earlier_ones():
+def test_each_pick_is_the_best_given_the_earlier_ones(trusting):
     ranking = pr.fit(random_data(np.random.default_rng(0), rows=5))
     chosen = []
     for a, b, gain in pr.suggest(ranking, 6).itertuples(index=False):
@@ -58,7 +63,9 @@ def test_a_focus_on_the_top_leaves_the_bottom_alone():
 
 
 @pytest.mark.parametrize("most_exact", [3000, 100])
-def test_a_shortlist_keeps_most_of_the_gain_and_states_it_exactly(monkeypatch, most_exact):
+def test_a_shortlist_keeps_most_of_the_gain_and_states_it_exactly(
+    trusting, monkeypatch, most_exact
+):
     rng = np.random.default_rng(2)
     ranking = pr.fit(
         simulate.comparisons(gallery.erdos_renyi(300, 6, rng), rng.normal(size=300), 4, rng)

@@ -1,0 +1,92 @@
+"""Tables of a user's items. They are HTML and not pictures, so any name shows, as plain text."""
+
+from html import escape
+
+import matplotlib as mpl
+import numpy as np
+from IPython.display import HTML, display
+
+from pairrank.output import printable
+
+MOST_ROWS = 5000
+STYLE = """<style>
+.board { max-height: 34rem; overflow: auto; }
+.board table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
+.board th, .board td { padding: 0.2rem 0.5rem; text-align: right; white-space: nowrap; }
+.board thead th { position: sticky; top: 0; z-index: 1; background: #555; color: white; }
+.board .name { text-align: left; max-width: 14rem; overflow: hidden; text-overflow: ellipsis; }
+.board .note { text-align: left; font-style: italic; }
+</style>"""
+
+
+def say(*sentences):
+    """Show sentences that may hold a user's text."""
+    display(HTML(f"<p>{_text(' '.join(sentences))}</p>"))
+
+
+def leaderboard(table, decimals):
+    """A `Ranking.table()`, with each interval drawn on one scale."""
+    shown = table.head(MOST_ROWS)
+    # The wide intervals of provisional items would squeeze all the others.
+    settled = shown if shown.provisional.all() else shown[~shown.provisional]
+    low, high = settled.lower.min(), settled.upper.max()
+    rows = []
+    for (group, provisional), part in shown.groupby(["group", "provisional"], sort=False):
+        notes = [f"Group {group}, ranked by itself"] * int(table.group.max() > 1)
+        if notes := notes + ["Provisional: too few games"] * int(provisional):
+            rows.append(f'<td class="note" colspan="6">{". ".join(notes)}</td>')
+        for row in part.itertuples():
+            ends = np.clip((np.array([row.lower, row.score, row.upper]) - low) / (high - low), 0, 1)
+            score = f"{row.score:z.{decimals}f} ± {row.upper - row.score:.{decimals}f}"
+            ranks = "–".join(map(str, sorted({row.rank_lower, row.rank_upper})))
+            cells = [score, _bar(*ends), ranks] if row.games else ["no games", "", ""]
+            games = f"{row.games:,.1f}".removesuffix(".0")
+            rows.append(f"<td>{row.rank}</td>{_name(row.item)}{_cells([*cells, games])}")
+    _show(["Rank", "Item", "Score", "95% interval", "Could rank", "Games"], rows)
+    if len(table) > MOST_ROWS:
+        say(f"These are the first {MOST_ROWS:,} of {len(table):,}; pairrank rank prints them all.")
+
+
+def chances(ranking, names):
+    """The chance that the row beats the column. Columns are numbered as the rows are."""
+    names = np.array(names, dtype=object)
+    rows = []
+    for number, chances in enumerate(ranking.probability(names[:, None], names)):
+        colours = [mpl.colors.to_hex(c) for c in mpl.colormaps["RdBu"](0.2 + 0.6 * chances)]
+        cells = [
+            f'<td style="background: {colour}; color: black">{chance:.0%}</td>'
+            for colour, chance in zip(colours, chances, strict=True)
+        ]
+        cells[number] = "<td></td>"
+        rows.append(f"<td>{number + 1}</td>{_name(names[number])}{''.join(cells)}")
+    _show(["", "Item", *range(1, len(names) + 1)], rows)
+
+
+def _bar(lower, middle, upper):
+    return (
+        '<svg width="130" height="12" viewBox="-4 -6 138 12" aria-hidden="true">'
+        f'<path d="M{130 * lower:.1f} 0H{130 * upper:.1f}" stroke="#56B4E9" stroke-width="4"/>'
+        f'<circle cx="{130 * middle:.1f}" r="3.5" fill="#0072B2"/></svg>'
+    )
+
+
+def _text(value):
+    return escape(printable(str(value)))
+
+
+def _name(item):
+    # MathJax would otherwise read a name that holds dollar signs.
+    return f'<td class="name mathjax_ignore" title="{_text(item)}">{_text(item)}</td>'
+
+
+def _cells(cells):
+    return "".join(f"<td>{cell}</td>" for cell in cells)
+
+
+def _show(headings, rows):
+    head = "".join(
+        f'<th class="name">{h}</th>' if h == "Item" else f"<th>{h}</th>" for h in headings
+    )
+    body = "\n".join(f"<tr>{row}</tr>" for row in rows)
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    display(HTML(f'{STYLE}<div class="board" tabindex="0">{table}</div>'))

@@ -1,0 +1,298 @@
+# %% [markdown]
+# # Can you trust the error bars?
+#
+# Twenty people vote ten times each between two items, and nobody ever changes their mind. Do we
+# have 200 votes or 20? Error bars that assume the first are too short by a factor of three.
+#
+# Real results are tied, weighted, played at somebody's home, and cast by the same voters again and
+# again. The resistances of {doc}`resistance` assume none of that. This chapter extends them with
+# one formula, and then counts how often the intervals contain the truth.
+
+# %% tags=["parameters"]
+seed = 0
+trials = 400
+
+# %% tags=["hide-input"]
+from functools import partial
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from scipy.special import expit, ndtri
+
+import bookkit as bk
+import pairrank as pr
+from pairrank import gallery, metrics, simulate
+from pairrank.models.links import davidson_chances
+
+counts = pr.Comparisons.from_counts
+
+# %%
+voters = pd.DataFrame({"a": "Ash", "b": "Birch", "wins_a": [10] * 12 + [0] * 8})
+voters = voters.assign(wins_b=10 - voters.wins_a, voter=range(20))
+_, as_votes = pr.fit(pr.read(voters), "mle").difference("Ash", "Birch")
+_, as_voters = pr.fit(pr.read(voters, cluster="voter"), "mle").difference("Ash", "Birch")
+
+# %% tags=["remove-input"]
+assert 3 < as_voters / as_votes < 3.5
+bk.glue(as_votes=as_votes, as_voters=as_voters)
+
+# %% [markdown]
+# The standard error of the gap is {glue:text}`as_votes:.2f` for independent votes, and
+# {glue:text}`as_voters:.2f` once we say who cast them.
+#
+# ## One formula
+#
+# A fit balances the residuals. Let row $r$ of the data have the result $y_r$, the chance $p_r$, the
+# importance weight $u_r$, and the vector $d_r$ that is $+1$ and $-1$ at its two items. The fit
+# solves $g(s) = \sum_r u_r (y_r - p_r)\,d_r = 0$. Near the truth $g(\hat s) \approx g(s) - L(\hat s
+# - s)$, where $L$ is the Laplacian with conductances $u_r p_r(1-p_r)$. So $\hat s - s \approx L^+
+# g(s)$, and
+#
+# $$
+# \operatorname{Cov}(\hat s) \approx L^+ M L^+, \qquad M = \operatorname{Cov} g(s) .
+# $$ (error-bars-sandwich)
+#
+# This is called a sandwich. For plain games $M = L$, and it collapses to $L^+$. Each complication
+# changes only the filling $M$.
+#
+# **Counts and weights.** A row that *happened* $u$ times is $u$ independent games, so $M = L$
+# still. A row that *matters* $u$ times as much is one game, whose term has variance $u^2 p(1-p)$.
+# Then $M$ is a second Laplacian with those conductances, and multiplying all weights by 100 cancels
+# out.
+#
+# **Ties.** With a tie as half a win, $y^2 = y$ except in a tie, where it is $y - 1/4$. So if ties
+# have chance $t$, the variance of $y$ is $p(1-p) - t/4$: less than a coin's. We take $M = \phi L$,
+# with one dispersion for the whole data set,
+#
+# $$
+# \phi = \frac{S}{S + T/4},
+# $$
+#
+# where $T$ is the number of ties and $S$ is the sum of squared residuals, plus an average game's
+# $p(1-p)$ for each fitted parameter. Without ties $\phi$ is exactly 1. The scores being estimated
+# are those whose $p$ is the expected share of the points.
+#
+# **A first side.** The home effect $\gamma$ is one more parameter, so $d_r$ gains an entry, 1
+# unless the ground is neutral. $L$ gains a row and a column, and the formula stands.
+#
+# **Clusters.** If rows are independent only between voters, $M$ is the sum over voters $v$ of the
+# covariance of their part $g_v$ of the residuals. The textbook estimate is $\sum_v g_v g_v^\top$ at
+# the fit. But the fit has used up some of those residuals. If rows were independent and $L_v$ is
+# voter $v$'s part of $L$, the fitted residual is $g_v - L_v L^+ g$, whose covariance is
+#
+# $$
+# L_v - L_v L^+ L_v .
+# $$
+#
+# With $G$ equal clusters the missing term is a share $1/G$. For an item with one game it is
+# everything: the fit matches that game, the residual vanishes, and the textbook formula calls the
+# item certain. We put the missing term back, multiplied by the ratio $D \ge 1$ of observed to
+# expected squared residuals, pooled over all items:
+#
+# $$
+# M = \sum_v g_v g_v^\top + D \sum_v L_v L^+ L_v .
+# $$
+#
+# Few clusters make $M$ itself noisy, so intervals use Student's $t$. Two items get $G - 1$ degrees
+# of freedom. More items get a few more, since pooling steadies $D$, and an item that few clusters
+# saw gets fewer. Finally, no interval is made shorter than it would be for independent rows.
+#
+# ## Counting the hits
+#
+# Each trial draws 12 items with $b = 10$, and about 1,200 results in one of the ways below. We
+# fit with the default method, and record the share of 95% intervals that contain the true score.
+# For comparison we fit the same results again, ignoring the complication.
+
+# %% tags=["hide-input"]
+N, GAMES = 12, 1200
+everyone = gallery.complete(N)
+
+
+def schedule(rng, games=GAMES):
+    a = rng.integers(N, size=games)
+    return a, (a + rng.integers(1, N, size=games)) % N
+
+
+def scores_for(shares):
+    """The scores that endless data would give, when each pair's expected result is this."""
+    return pr.fit(counts(everyone.a, everyone.b, shares, 1 - shares), "mle").strengths
+
+
+def plain(rng, s):
+    a, b = schedule(rng)
+    won = rng.random(GAMES) < expit(s[a] - s[b])
+    return s, pr.fit(counts(a, b, won, ~won)), None
+
+
+def home(rng, s):
+    """Stronger sides host more often, and a fifth of the games are on neutral ground."""
+    a, b = schedule(rng)
+    a, b = np.where(rng.random(GAMES) < expit(s[a] - s[b]), [a, b], [b, a])
+    neutral = rng.random(GAMES) < 0.2
+    won = rng.random(GAMES) < expit(s[a] - s[b] + 0.5 * ~neutral)
+    data = counts(a, b, won, ~won, neutral=neutral)
+    return s, pr.fit(data, home=True), pr.fit(data)
+
+
+def repeated(rng, s):
+    a, b = schedule(rng, GAMES // 4)
+    won = rng.binomial(4, expit(s[a] - s[b]))
+    return s, pr.fit(counts(a, b, won, 4 - won)), pr.fit(counts(a, b, won / 4, 1 - won / 4))
+
+
+def weighted(rng, s):
+    (a, b), weight = schedule(rng), rng.lognormal(sigma=0.8, size=GAMES)
+    won = rng.random(GAMES) < expit(s[a] - s[b])
+    as_counts = counts(a, b, weight * won, weight * ~won)
+    return s, pr.fit(counts(a, b, won, ~won, weight=weight)), pr.fit(as_counts)
+
+
+def tied(rng, s):
+    """Davidson's model, in which even sides tie 60% of their games."""
+    a, b = schedule(rng)
+    won, tie, lost = rng.multinomial(1, np.transpose(davidson_chances(s[a] - s[b], 3))).T
+    win_chance, tie_chance, _ = davidson_chances(everyone.gaps(s), 3)
+    as_coins = counts(a, b, won + tie / 2, lost + tie / 2)
+    truth = scores_for(win_chance + tie_chance / 2)
+    return truth, pr.fit(counts(a, b, won, lost, tie)), pr.fit(as_coins)
+
+
+def clustered(rng, s, clusters, taste):
+    """Each cluster has scores of its own, scattered around the true ones by `taste`."""
+    (a, b), cluster = schedule(rng), rng.integers(clusters, size=GAMES)
+    own = s + taste * rng.standard_normal((clusters, N))
+    won = rng.random(GAMES) < expit(own[cluster, a] - own[cluster, b])
+    scatter = taste * np.sqrt(2) * ndtri((np.arange(200) + 0.5) / 200)
+    truth = scores_for(expit(everyone.gaps(s)[:, None] + scatter).mean(axis=1))
+    return truth, pr.fit(counts(a, b, won, ~won, cluster=cluster)), pr.fit(counts(a, b, won, ~won))
+
+
+SETTINGS = {
+    "Plain games": plain,
+    "Home advantage": home,
+    "Counts of four": repeated,
+    "Importance weights": weighted,
+    "Many ties": tied,
+    "30 voters": partial(clustered, clusters=30, taste=1),
+    "5 prompts": partial(clustered, clusters=5, taste=0.7),
+    "5 prompts, all alike": partial(clustered, clusters=5, taste=0),
+}
+
+
+def hits(rng):
+    for setting, draw in SETTINGS.items():
+        truth, ours, naive = draw(rng, simulate.scores(N, 10, rng))
+        table = ours.table().sort_values("item")
+        true_rank = (-truth).argsort().argsort() + 1
+        yield {
+            "setting": setting,
+            "ours": np.mean((table.lower <= truth) & (truth <= table.upper)),
+            "ranks": np.mean((table.rank_lower <= true_rank) & (true_rank <= table.rank_upper)),
+            "naive": naive and np.mean(np.abs(naive.scores - truth) <= 1.96 * naive.se),
+        }
+
+
+results = simulate.repeat(hits, trials, seed)
+ours, ranks = (metrics.summarise(results, "setting", column) for column in ("ours", "ranks"))
+naive = metrics.summarise(results.dropna(), "setting", "naive").reindex(ours.index)
+
+# %%
+fig, ax = plt.subplots(figsize=(6.8, 4.2))
+ax.axvspan(93, 97, color="#DDDDDD", linewidth=0)
+for shift, summary, look in [
+    (-0.13, ours, bk.style("smoothed", label="As pairrank reports")),
+    (0.13, naive, {"label": "Complication ignored", "color": bk.COLOURS[1], "marker": "x"}),
+]:
+    margin = 100 * (summary.upper - summary.value)
+    rows = np.arange(len(summary)) + shift
+    ax.errorbar(100 * summary.value, rows, xerr=margin, **look | {"linestyle": ""})
+ax.set_yticks(range(len(ours)), ours.index)
+ax.invert_yaxis()
+ax.set(xlabel="95% intervals that contain the true score (%)", ylabel="How the data arose")
+ax.legend(loc="upper left")
+bk.figure(
+    fig,
+    "error-bars-coverage",
+    caption=f"""The grey band is 93% to 97%. Ignoring weights or clusters makes intervals too short,
+    and ignoring counts or ties makes them too long. Means of {trials} trials, with 95%
+    intervals.""",
+    alt="Coverage in eight settings. The reported intervals sit in or beside the band around 95%, "
+    "while the naive ones range from about 60% to 100%.",
+)
+
+# %% tags=["remove-input"]
+regular = ours.value.drop("5 prompts, all alike")
+assert regular.between(0.92, 0.98).all() and ours.value.iloc[-1] > 0.96
+assert (naive.value[["Importance weights", "30 voters", "5 prompts"]] < 0.9).all()
+assert (naive.value[["Counts of four", "Many ties"]] > 0.98).all()
+assert ranks.value.min() > 0.97
+bk.glue(lowest=regular.min(), highest=regular.max(), alike=ours.value.iloc[-1])
+bk.glue(ranks_lowest=ranks.value.min(), ranks_highest=ranks.value.max())
+
+# %% [markdown]
+# In the first seven settings coverage runs from {glue:text}`lowest:.1%` to
+# {glue:text}`highest:.1%`. The last shows the price of never shortening an interval: with five
+# clusters that do not in fact differ, coverage is {glue:text}`alike:.1%`.
+#
+# ## From scores to ranks
+#
+# It is tempting to call two items tied when their intervals overlap. Here is why we do not. Ash and
+# Birch have met a million times, and Yew has played Ash 20 times.
+
+# %%
+newcomer = pr.fit(counts(["Ash", "Yew"], ["Birch", "Ash"], [550_000, 12], [450_000, 8]))
+table = newcomer.table()
+bk.table(table[["item", "score", "lower", "upper", "rank_lower", "rank_upper"]], index=False)
+
+# %% tags=["remove-input"]
+gap, gap_error = newcomer.difference("Ash", "Birch")
+assert table.lower[1] < table.upper[2] and table.rank_upper[1] == table.rank_lower[2] == 2
+bk.glue(sureness=gap / gap_error)
+
+# %% [markdown]
+# Scores sum to zero, so the doubt about Yew leaks into all three, and the intervals of Ash and
+# Birch overlap. Yet their gap is {glue:text}`sureness:.0f` of its own standard errors. So ranks
+# come from gaps: an item's best rank is one more than the number of rivals surely above it, each
+# gap being judged against its own 95% margin, and its worst rank is found likewise.
+#
+# In the trials above, these intervals held the true rank between {glue:text}`ranks_lowest:.1%` and
+# {glue:text}`ranks_highest:.1%` of the time. They err on the safe side, because a wrong call needs
+# a gap that is both significant and of the wrong sign. The exception is a field of nearly equal
+# items, which the second exercise takes up.
+#
+# ## Recap
+#
+# - Every error bar in pairrank is the sandwich $L^+ML^+$, and the kind of data decides $M$.
+# - Counts add information, and importance weights do not. Ties add some, and clusters take it away.
+# - Residuals cannot show the error of an item that has few games, so that part is pooled.
+# - Rank intervals come from the errors of gaps.
+#
+# ## Exercises
+#
+# **1.** Two items play $k$ games with importance weights $u_r$. How many plain games is that worth?
+#
+# :::{dropdown} Solution
+# For the gap, {eq}`error-bars-sandwich` gives $\sum u_r^2 / \big((\sum u_r)^2 p(1-p)\big)$. That is
+# the variance of $(\sum u_r)^2 / \sum u_r^2$ plain games, which is at most $k$, with equality only
+# for equal weights.
+# :::
+#
+# **2.** Twenty items are almost exactly equal. How often does the true best have a rank interval
+# that starts at 1?
+#
+# :::{dropdown} Solution
+# It does unless one of 19 rivals is surely above it, and each is with chance 2.5%. So the chance
+# can be as low as $1 - 19 \times 0.025$, a little over a half, by the union bound. The gaps are
+# positively correlated, which helps, but it stays well under 95%. The intervals judge one gap at a
+# time, and are not a simultaneous guarantee.
+# :::
+#
+# **3.** With $G$ identical clusters, show that our $M$ is the textbook one times $G/(G-1)$,
+# provided that the residuals are equally inflated in all directions.
+#
+# :::{dropdown} Solution
+# Here $L_v = L/G$, so the missing term is $L/G$, and independence would leave $L(G-1)/G$ in the
+# residuals. If we see $D$ times that, adding $D\,L/G$ gives $DL$, which is $G/(G-1)$ times what we
+# saw.
+# :::

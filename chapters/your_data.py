@@ -1,0 +1,186 @@
+# %% [markdown] tags=["book-only"]
+# # Your own data
+#
+# Who is best in your club, your taste test or your pile of votes, and how sure can you be? This
+# chapter answers that for any file of results:
+#
+# ```sh
+# make report DATA=matches.csv
+# make report DATA=votes.xlsx OPTIONS="--cluster voter --scale elo"
+# ```
+#
+# That runs the cells below on your file, and writes `_build/report.html`: one page, which needs no
+# network and can be sent to anyone. The options are those of {doc}`the command <command>`. Here the
+# chapter runs on the last five Bundesliga seasons in our data, with a home effect.
+
+# %% tags=["parameters"]
+path = ""
+options = ""
+
+# %% tags=["hide-input"]
+import shlex
+
+import matplotlib.pyplot as plt
+import numpy as np
+from matplotlib.collections import LineCollection
+
+import bookkit as bk
+import pairrank as pr
+from bookkit import boards
+from pairrank import cli, diagnostics, output
+from pairrank.errors import listing
+
+# %%
+if path:
+    arguments = cli.parser().parse_args(["rank", path, *shlex.split(options)])
+    ranking = cli.fit_from(arguments)
+else:
+    matches = bk.datasets.bundesliga().query("season >= 2004")
+    ranking = pr.fit(pr.read(matches), home=True)
+table = ranking.table()
+
+# %% tags=["hide-input"]
+data, decimals = ranking.data, 0 if ranking.scale == "elo" else 2
+boards.say(
+    data.source, f"Fitted by the method {ranking.method}.", f"Options: {options}." * bool(options)
+)
+boards.say(*output.describe_effects(ranking.effects, decimals), *ranking.notices)
+
+# %% [markdown]
+# ## The leaderboard
+#
+# Each score comes with its 95% margin. "Could rank" gives the best and the worst place that the
+# results leave open: an item is surely above another only if their gap exceeds its own margin.
+
+# %% tags=["hide-input"]
+boards.leaderboard(table, decimals)
+
+# %% tags=["hide-input"]
+main = table[table.group == 1]
+contenders = main[(main.rank_lower == 1) & (main.provisional == main.provisional.iloc[0])]
+rivals = list(contenders.item[1:])
+where = " in the largest group" * int(table.group.max() > 1)
+doubt = f"but {listing(rivals)} could be better" if rivals else "and is surely first"
+boards.say(f"{main.item.iloc[0]} leads{where}, {doubt}.")
+
+# %% [markdown]
+# ## Who beats whom
+#
+# The chance that the row beats the column, among the leaders, on neutral ground and with a tie
+# counting half. Blue favours the row.
+
+# %% tags=["hide-input"]
+boards.chances(ranking, main.item[:9])
+
+# %% [markdown]
+# ## The comparison graph and its weak links
+#
+# Two items are compared through every chain of games between them. A link is weak when little else
+# confirms its result. Its *leverage* is the part of what we know about the gap that comes from
+# those games alone, and its *share* is its part in the error of the whole leaderboard.
+
+# %%
+weak = pr.weak_links(ranking)
+
+# %% tags=["hide-input"]
+MOST_ITEMS, MOST_LINKS = 400, 2500
+pairs = (data.as_pairs() if isinstance(data, pr.Orders) else data).pairs
+weakest = np.array([data.items.get_indexer(weak[end][:8]) for end in "ab"])
+drawn = np.union1d(np.argsort(-data.games, kind="stable")[:MOST_ITEMS], weakest)
+groups, direction = ranking.groups.to_numpy(), diagnostics.weakest_direction(ranking)
+height = np.full(len(data.items), np.nan)
+height[drawn[np.lexsort((direction[drawn], -groups[drawn]))]] = np.arange(len(drawn))
+points = np.column_stack([ranking.scores, height])
+ends = np.array([pairs.graph.a, pairs.graph.b])
+links = np.flatnonzero(~np.isnan(height[ends]).any(axis=0))
+links = links[np.argsort(-pairs.games[links], kind="stable")[:MOST_LINKS]]
+
+fig, ax = plt.subplots(figsize=(7, 4.8))
+widths = 0.4 + 1.6 * pairs.games[links] / pairs.games.max()
+faint = float(np.clip(6 / np.sqrt(len(links) + 1), 0.1, 0.7))
+grey = {"color": "#555555", "linewidths": widths, "alpha": faint, "zorder": 1}
+ax.add_collection(LineCollection(points[ends[:, links].T], **grey, label="Compared"))
+if len(weak):
+    red = {"color": bk.COLOURS[1], "linewidths": 2, "linestyles": "--", "zorder": 2}
+    ax.add_collection(LineCollection(points[weakest.T], **red, label="Weak link"))
+sizes = (12 + 110 * data.games[drawn] / data.games.max()) * (1 if len(drawn) < 80 else 0.4)
+ax.scatter(*points[drawn].T, s=sizes, color=bk.COLOURS[0], edgecolors="white", lw=0.5, zorder=3)
+for row in main.head(30 if len(main) <= 30 else 3).itertuples():
+    point = points[data.items.get_loc(row.item)]
+    ax.annotate(str(row.rank), point, (6, 3), textcoords="offset points", fontsize=10)
+ax.set(xlabel="Score", ylabel="Items that often meet lie at a like height", yticks=[])
+ax.margins(0.06)
+ax.grid(False)
+fig.legend(loc="outside upper right", ncols=2)
+bk.figure(
+    fig,
+    "your-data-graph",
+    caption=f"""Each dot is an item, larger with more games, and numbers are ranks. Bands that few
+    lines join are parts of the data that rarely meet. Drawn: {len(drawn):,} of {len(table):,}
+    items, and {len(links):,} of {len(pairs.games):,} compared pairs, the most played first.""",
+    alt="The items as dots, placed by score, with a line for each compared pair.",
+)
+
+# %% tags=["hide-input"]
+if len(weak):
+    boards.say(f"Weak links: {len(weak):,}. These matter most.")
+    bk.table(weak.head(8), {"leverage": "{:.0%}", "share": "{:.1%}"}, index=False)
+else:
+    boards.say(f"There is no weak link: every leverage is below {diagnostics.WEAK:.0%}.")
+
+# %% [markdown]
+# ## Are there cycles?
+#
+# A leaderboard assumes that one number describes each item. If A beats B, B beats C and C beats A
+# more clearly than chance explains, no order is fair to all three.
+
+# %%
+try:
+    cycles = pr.cycle_test(data)
+    boards.say(cycles.summary(), *cycles.notices)
+except pr.InputError as reason:
+    cycles = None
+    boards.say(f"Not checked: {reason}.")
+
+# %% tags=["hide-input"]
+if cycles and len(clear := cycles.triples.query("p_value <= 0.05")):
+    boards.say("In each of these, a leads b, b leads c, and c leads a.")
+    bk.table(clear, {"p_value": "{:.2g}"}, index=False)
+
+# %% [markdown]
+# ## What to compare next
+#
+# These ten comparisons would most reduce the error of the scores. The gain is the fall in their
+# summed variance, in natural-log units. It is infinite for a game that links unconnected groups.
+
+# %%
+bk.table(pr.suggest(ranking, n=10), {"gain": "{:.3g}"}, index=False)
+
+# %% [markdown] tags=["book-only"]
+# ## Recap
+#
+# - Read the first lines first: they say how the file was understood, and what the fit suspects.
+# - Quote a rank with its interval ({doc}`error_bars`). If the same voters or prompts recur, say so
+#   with `--cluster`.
+# - A weak link with a large share is where the ranking can be wrong as a block, and where the next
+#   game belongs ({doc}`what_next`).
+# - If there are real cycles, predict with a model that allows them ({doc}`doing_better`).
+#
+# ## Exercises
+#
+# **1.** A club that played only one of these five seasons has a wider interval than Bayern's. By
+# about what factor?
+#
+# :::{dropdown} Solution
+# It has a fifth of the games. In a well-connected graph an item's variance is close to one over its
+# summed conductance, so the factor is about $\sqrt 5$, and somewhat less because Bayern's games
+# are lopsided and so conduct less.
+# :::
+#
+# **2.** Your file has two groups. Why not put both on one leaderboard, each centred at zero?
+#
+# :::{dropdown} Solution
+# Adding any constant to all the scores of one group leaves every probability of an observed game
+# unchanged. The data say nothing about that constant, so centring would assert, without evidence,
+# that the groups are equally strong.
+# :::
