@@ -93,7 +93,8 @@ height[drawn[np.lexsort((direction[drawn], -groups[drawn]))]] = np.arange(len(dr
 points = np.column_stack([ranking.scores, height])
 ends = np.array([pairs.graph.a, pairs.graph.b])
 links = np.flatnonzero(~np.isnan(height[ends]).any(axis=0))
-links = links[np.argsort(-pairs.games[links], kind="stable")[:MOST_LINKS]]
+importance = pairs.games[links] / data.games[ends[:, links]].min(axis=0)
+links = links[np.argsort(-importance, kind="stable")[:MOST_LINKS]]
 
 fig, ax = plt.subplots(figsize=(7, 4.8))
 widths = 0.4 + 1.6 * pairs.games[links] / pairs.games.max()
@@ -117,7 +118,7 @@ bk.figure(
     "your-data-graph",
     caption=f"""Each dot is an item, larger with more games, and numbers are ranks. Bands that few
     lines join are parts of the data that rarely meet. Drawn: {len(drawn):,} of {len(table):,}
-    items, and {len(links):,} of {len(pairs.games):,} compared pairs, the most played first.""",
+    items, and {len(links):,} of {len(pairs.games):,} compared pairs.""",
     alt="The items as dots, placed by score, with a line for each compared pair.",
 )
 

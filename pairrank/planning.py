@@ -46,7 +46,7 @@ def suggest(ranking: Ranking, n: int = 10, *, top: int | None = None) -> pd.Data
     model, parameters = ranking.problem.model, ranking.estimate.parameters
     conductance = model.terms(parameters).conductance
     laplacian = Laplacian(model.graph, conductance, ranking.problem.precision)
-    a, b = _bridges(laplacian)
+    a, b = _bridges(laplacian, ranking)
     picks = [(i, j, np.inf) for i, j in zip(a[:n], b[:n], strict=True)]
     if len(picks) < n:
         laplacian = _with_edges(laplacian, a, b, _game_conductance(ranking, np.zeros(len(a))))
@@ -60,10 +60,11 @@ def _require_count(name: str, value: int, most: int) -> None:
         raise InputError(f"{name} is {value!r}: it must be a whole number from 1 to {most:,}")
 
 
-def _bridges(laplacian: Laplacian) -> tuple[Ints, Ints]:
-    """Pairs that join each smaller group's best-known item to a well-known item of the largest."""
+def _bridges(laplacian: Laplacian, ranking: Ranking) -> tuple[Ints, Ints]:
+    """Pairs that join each smaller group to the largest, through well-known, middling items."""
     sizes = laplacian.graph.group_sizes
-    order = np.lexsort((-laplacian.degree, laplacian.graph.groups))
+    resistance = 1 / laplacian.degree + 1 / (_game_conductance(ranking, ranking.strengths) + 1e-9)
+    order = np.lexsort((resistance, laplacian.graph.groups))
     return order[np.arange(len(sizes) - 1) % sizes[0]], order[np.cumsum(sizes)[:-1]]
 
 

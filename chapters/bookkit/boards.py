@@ -62,11 +62,12 @@ def chances(ranking, names):
     _show(["", "Item", *range(1, len(names) + 1)], rows)
 
 
-def _bar(lower, middle, upper):
+def _bar(*shares):
+    lower, middle, upper = (f"{200 * share:.1f}" for share in shares)
     return (
-        '<svg width="130" height="12" viewBox="-4 -6 138 12" aria-hidden="true">'
-        f'<path d="M{130 * lower:.1f} 0H{130 * upper:.1f}" stroke="#56B4E9" stroke-width="4"/>'
-        f'<circle cx="{130 * middle:.1f}" r="3.5" fill="#0072B2"/></svg>'
+        '<svg width="204" height="12" viewBox="-2 -6 204 12" aria-hidden="true">'
+        f'<path d="M{lower} 0H{upper}" stroke="#56B4E9" stroke-width="6"/>'
+        f'<path d="M{middle} -6V6" stroke="#0072B2" stroke-width="2"/></svg>'
     )
 
 
