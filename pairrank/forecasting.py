@@ -51,7 +51,8 @@ def forecast(
         win: The points for a win. A loss earns none.
         draw: The points for a draw.
         tiebreak: A fixed number for each side, such as its goal difference so far. Of sides level
-            on points the higher comes first. Sides that are still level draw lots.
+            on points the higher comes first. Sides that are still level draw lots, as all do by
+            default. Goals are not simulated, so with many fixtures left lots are the safer guess.
         uncertainty: If false, take the fitted scores and effects for the truth.
         simulations: A chance has a standard error of at most `0.5 / sqrt(simulations)`. The cost
             is this number times the fixtures and sides, which may be at most 500 million.

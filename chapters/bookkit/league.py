@@ -2,7 +2,10 @@
 
 import numpy as np
 import pandas as pd
+from matplotlib.patches import Rectangle
 from scipy.special import log_softmax
+
+from .plotting import COLOURS
 
 # For a home win, a draw and an away win: what multiplies the gap, and what multiplies log ν.
 LEAD, LEVEL = np.array([0.5, 0, -0.5]), np.array([0.0, 1, 0])
@@ -96,8 +99,8 @@ def place_events(chances, place):
     return above.ravel(), happened.ravel()
 
 
-def draw_chances(ax, chances):
-    """A forecast as a grid of clubs by places, with each chance of 1% or more written in."""
+def draw_chances(ax, chances, ending):
+    """A grid of clubs by places, with chances of 1% or more written in and each `ending` boxed."""
     percent = 100 * chances.to_numpy()
     ax.imshow(np.sqrt(percent), cmap="Blues", vmin=0, vmax=10, aspect="auto")
     for (row, column), value in np.ndenumerate(percent):
@@ -105,6 +108,9 @@ def draw_chances(ax, chances):
             text = ">99" if value > 99 else f"{value:.0f}"
             colour = "white" if value > 40 else "black"
             ax.text(column, row, text, ha="center", va="center", color=colour, fontsize=8.5)
+    for row, place in enumerate(ending[chances.index]):
+        box = Rectangle((place - 1.5, row - 0.5), 1, 1, fill=False, clip_on=False)
+        ax.add_patch(box).set(edgecolor=COLOURS[1], linewidth=1.8)
     ax.set_xticks(range(len(chances)), chances.columns, fontsize=9.5)
     ax.set_yticks(range(len(chances)), chances.index, fontsize=10)
     ax.set_xlabel("Final place")

@@ -1,0 +1,348 @@
+# %% [markdown]
+# # Case study: Chatbot Arena
+#
+# A visitor to Chatbot Arena types a question, reads the answers of two unnamed language models, and
+# votes for the better one {cite:p}`chiang2024`. By August 2024 there were well over a million such
+# votes, and the leaderboard made from them was headline news. With so much data, is every place on
+# it certain?
+#
+# We rebuild that leaderboard with error bars, and find that most neighbours on it cannot be told
+# apart. Then we ask three things that one should ask of any ranking. Does the estimator matter? Are
+# the error bars right? And does the model fit?
+
+# %% tags=["parameters"]
+seed = 0
+splits = 200
+
+# %% tags=["hide-input"]
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+from matplotlib.colors import LogNorm
+from scipy import stats
+
+import bookkit as bk
+import pairrank as pr
+from pairrank import metrics, simulate
+
+# %% [markdown]
+# ## The votes
+#
+# The package `leaderbot` holds the votes up to 14 August 2024, as counts for each pair of models. A
+# visitor may also call a tie, or say that both answers are bad. Like Arena, we count either as half
+# a win for each side.
+
+# %%
+votes = bk.datasets.arena_votes()
+
+
+def comparisons(wins_a, wins_b, ties):
+    return pr.Comparisons.from_counts(votes["model_a"], votes["model_b"], wins_a, wins_b, ties)
+
+
+counts = np.array([votes["wins_a"], votes["wins_b"], votes["ties"] + votes["both_bad"]])
+data = comparisons(*counts)
+ranking = pr.fit(data, "mle", scale="elo", anchor=("mixtral-8x7b-instruct-v0.1", 1114))
+table = ranking.table().set_index("item")
+
+# %% tags=["remove-input"]
+n, games = len(table), counts.sum(axis=0)
+assert table["group"].max() == 1 and games.sum() > 1e6 and games.min() > 0
+bk.glue(
+    votes=games.sum(),
+    models=n,
+    met=len(votes) / (n * (n - 1) / 2),
+    tied=counts[2].sum() / games.sum(),
+    fewest=games.min(),
+    most=games.max(),
+)
+
+# %%
+i, j = (table.index.get_indexer(votes[side]) for side in ("model_a", "model_b"))
+grid = np.full((n, n), np.nan)
+grid[i, j] = grid[j, i] = games
+fig, ax = plt.subplots(figsize=(6, 4.9))
+image = ax.imshow(grid, norm=LogNorm(), extent=(0.5, n + 0.5, n + 0.5, 0.5), interpolation="none")
+ax.set(xlabel="Rank of one model", ylabel="Rank of the other")
+ax.grid(False)
+fig.colorbar(image, label="Votes on the pair")
+bk.figure(
+    fig,
+    "arena-schedule",
+    caption="""Who met whom. White pairs never met. Models mostly met others of their own time, and
+    so of similar strength: the best and the worst are linked only through those in between.""",
+    alt="""A square grid of models by models, coloured in a broad band along the diagonal, with
+    many white gaps and nearly empty far corners.""",
+)
+
+# %% [markdown]
+# There are {glue:text}`votes:,` votes on {glue:text}`models` models, and {glue:text}`tied:.0%` of
+# them are ties. This schedule is nothing like a football league's ({numref}`arena-schedule`). Only
+# {glue:text}`met:.0%` of the pairs ever met, and those that did have anything from
+# {glue:text}`fewest` to {glue:text}`most:,` votes.
+#
+# In {doc}`season`, counting wins did about as well as the model. Here it does not.
+
+# %%
+half_wins = pd.Series(np.r_[counts[0], counts[1]] + np.tile(counts[2], 2) / 2)
+share = half_wins.groupby(np.r_[votes["model_a"], votes["model_b"]]).sum() / table["games"]
+share = share[table.index]
+moved = share.rank(ascending=False) - table["rank"]
+
+fig, ax = plt.subplots(figsize=(6.4, 4.2))
+ax.plot(table["score"], 100 * share, "o", markersize=4, alpha=0.7)
+for name, offset, side in (moved.idxmin(), (-14, 22), "right"), (moved.idxmax(), (8, -34), "left"):
+    spot = table.loc[name, "score"], 100 * share[name]
+    ax.plot(*spot, "D", color=bk.COLOURS[1])
+    line = {"arrowstyle": "-", "color": bk.COLOURS[1]}
+    ax.annotate(name, spot, offset, textcoords="offset points", ha=side, arrowprops=line)
+ax.set(xlabel="BTL rating (Elo points)", ylabel="Share of wins (%)")
+bk.figure(
+    fig,
+    "arena-shares",
+    caption="""A model's share of wins, with a tie as half, is a poor guide to its rating. The two
+    named models are those that it flatters most and wrongs most.""",
+    alt="""A rising but widely scattered cloud of points. One named model has a high share of wins
+    and a middling rating, and another a low share and a good rating.""",
+)
+
+# %% tags=["remove-input"]
+flattered = moved.idxmin()
+rivals = votes[(votes["model_a"] == flattered) | (votes["model_b"] == flattered)]
+rival = rivals["model_a"].where(rivals["model_a"] != flattered, rivals["model_b"])
+usual_rating = np.average(table["score"], weights=table["games"])
+assert np.average(table.loc[rival, "score"], weights=games[rivals.index]) < usual_rating - 30
+assert moved.abs().mean() > 8
+bk.glue(
+    moved=moved.abs().mean(),
+    flattered=flattered,
+    flattered_by_share=int(share.rank(ascending=False)[flattered]),
+    flattered_rank=table.loc[flattered, "rank"],
+)
+
+# %% [markdown]
+# A ranking by share of wins would move the average model by {glue:text}`moved:.0f` places
+# ({numref}`arena-shares`). It would lift {glue:text}`flattered` from place
+# {glue:text}`flattered_rank` to place {glue:text}`flattered_by_share`, for having met weak
+# opponents.
+#
+# ## The leaderboard
+#
+# The fit above follows Arena's conventions. It is maximum likelihood on the **Elo scale**, where
+# 400 points are odds of ten to one. Since {ref}`only gaps are determined <btl-identifiability>`,
+# one model is the **anchor**, and is fixed at 1114. {doc}`arena_published` checks the result
+# against the ratings that Arena published.
+
+# %% tags=["hide-input"]
+top = table.head(20)
+span = top["rank_lower"].astype(str) + "–" + top["rank_upper"].astype(str)
+columns = {"Rank": top["rank"], "Model": top.index, "Rating": top["score"]}
+columns |= {"Standard error": top["se"], "Votes": top["games"]}
+columns["Possible ranks"] = span.where(top["rank_lower"] < top["rank_upper"], top["rank"].map(str))
+bk.table(pd.DataFrame(columns).head(10), {"Votes": "{:,}"}, precision=1, index=False)
+
+# %%
+fig, axes = plt.subplots(1, 2, figsize=(7.5, 5.4), sharey=True, width_ratios=[3, 2])
+rows, look = np.arange(len(top)), bk.style("mle", linestyle="", markersize=4)
+axes[0].errorbar(top["score"], rows, xerr=top["upper"] - top["score"], **look)
+axes[0].set_yticks(rows, top.index, fontsize=9.5)
+axes[0].set(xlabel="Rating (Elo points)", ylim=(len(top) - 0.4, -0.6))
+widths = top["rank_upper"] - top["rank_lower"] + 1
+axes[1].barh(rows, widths, 0.6, top["rank_lower"] - 0.5, color=look["color"], alpha=0.3)
+axes[1].plot(top["rank"], rows, **look)
+axes[1].set(xlabel="Possible ranks", xticks=[1, 5, 10, 15, 20])
+bk.figure(
+    fig,
+    "arena-leaderboard",
+    caption="""The top twenty. Left: ratings with 95% intervals, measured from the anchor. Right:
+    the ranks that remain possible, given the rivals that are surely above or below.""",
+    alt="""Twenty models in order, with short error bars on their ratings. The first three have
+    one possible rank each, and lower down the ranges overlap in blocks of up to six.""",
+)
+
+# %% tags=["remove-input"]
+neighbours = list(zip(table.index[:-1], table.index[1:], strict=True))
+gaps, errors = np.transpose([ranking.difference(*pair) for pair in neighbours])
+separated = gaps > 1.96 * errors
+assert separated[:3].all() and not separated[3] and separated.mean() < 0.5
+overlap = table["lower"].to_numpy()[:-1] < table["upper"].to_numpy()[1:]
+assert (separated & overlap).any()
+bk.glue(
+    unresolved=(~separated).sum(),
+    neighbours=len(neighbours),
+    overlapping=(separated & overlap).sum(),
+    lead=gaps[0],
+    lead_error=errors[0],
+    lead_chance=ranking.probability(*neighbours[0]),
+    usual_gap=np.median(gaps),
+    usual_error=np.median(errors),
+)
+
+# %% [markdown]
+# The first three places are clear, and the fourth is not ({numref}`arena-leaderboard`). Over the
+# whole table, {glue:text}`unresolved` of the {glue:text}`neighbours` gaps between neighbours are
+# within their 95% margin of zero. The median gap is {glue:text}`usual_gap:.1f` points, and its
+# standard error {glue:text}`usual_error:.1f`. Two cautions apply to any such table.
+#
+# **To compare two items, use the error of their gap.** Errors add in squares, and the doubt about
+# where the anchor stands, which is in both intervals, cancels in a gap. So overlap is too cautious
+# a test. Here {glue:text}`overlapping` pairs of neighbours have overlapping intervals and yet a
+# clear gap. `ranking.difference(a, b)` gives the right error, and the possible ranks come from it.
+#
+# **A sure lead need not be a large one.** The leader is {glue:text}`lead:.0f` points ahead, with a
+# standard error of {glue:text}`lead_error:.1f`. That means that it would take
+# {glue:text}`lead_chance:.1%` of the votes against the runner-up.
+#
+# ## Does the estimator matter?
+
+# %%
+mle = pr.fit(data, "mle", scale="elo")
+shifts = {
+    method: (pr.fit(data, method, scale="elo").scores - mle.scores).abs()
+    for method in ("smoothed", "wls", "ls", "rank_centrality")
+}
+
+# %% tags=["hide-input"]
+distances = pd.DataFrame(
+    {
+        bk.METHODS[method].label: {
+            "Median distance from MLE": shift.median(),
+            "Largest": shift.max(),
+            "Models moved by over two standard errors": (shift > 2 * mle.se).mean(),
+        }
+        for method, shift in shifts.items()
+    }
+).T.rename_axis("Estimator")
+bk.table(distances, {distances.columns[-1]: "{:.0%}"})
+
+# %% tags=["remove-input"]
+assert shifts["smoothed"].max() < 0.5 and (shifts["wls"] < mle.se).all()
+assert min(shifts["ls"].median(), shifts["rank_centrality"].median()) > mle.se.median()
+bk.glue(usual_se=mle.se.median(), median_votes=np.median(games))
+
+# %% [markdown]
+# Distances are in Elo points, between ratings centred on their mean, whose median standard error is
+# {glue:text}`usual_se:.1f`. The median pair has {glue:text}`median_votes:.0f` votes, so this is the
+# large-$k$ world of the talk, and its single weighted solve lands within one standard error of
+# maximum likelihood for every model. Plain least squares and Rank Centrality do not. Neither knows
+# how many votes lie behind a ratio, so a pair with three votes counts like one with three thousand.
+#
+# ## Are the error bars right?
+#
+# The errors come from the Laplacian of {doc}`least_squares`, by a formula that {doc}`resistance`
+# derives. We can check them with no theory. Deal the votes at random into two halves, and fit each.
+# The two ratings of a model should differ by about $\sqrt{\text{se}_1^2 + \text{se}_2^2}$, and by
+# more than 1.96 times that in one case in twenty.
+
+
+# %%
+def split(rng):
+    half = rng.binomial(counts, 0.5)
+    one, other = (pr.fit(comparisons(*part), "mle") for part in (half, counts - half))
+    z = (one.scores - other.scores) / np.hypot(one.se, other.se)
+    return {"covered": (z.abs() < 1.96).mean()}
+
+
+coverage = metrics.mean(simulate.repeat(split, splits, seed)["covered"])
+
+# %% tags=["remove-input"]
+assert 0.935 < coverage.value < 0.965
+bk.glue(splits=splits, covered=coverage.value, low=coverage.lower, high=coverage.upper)
+
+# %% [markdown]
+# Over {glue:text}`splits` splits, {glue:text}`covered:.1%` of the differences lie within the margin
+# (95% interval {glue:text}`low:.1%` to {glue:text}`high:.1%`). So the formula is right about the
+# noise of independent votes. What the check cannot see is that votes are *not* independent: one
+# visitor may cast hundreds, on similar questions. These counts do not record who voted, so take the
+# errors as a lower bound. {doc}`error_bars` shows how to allow for voters when they are known.
+#
+# ## Does one number for each model fit?
+#
+# The model describes every pair with one rating for each of its two sides. If that is the whole
+# truth, a pair's share of wins differs from its prediction only by sampling noise. We measure each
+# pair's miss in standard errors, for the pairs with at least 100 votes.
+
+# %%
+predicted = ranking.probability(votes["model_a"], votes["model_b"])
+observed = (counts[0] + counts[2] / 2) / games
+variance = (observed * (1 - observed) - counts[2] / games / 4) / games  # see Exercise 2
+busy = games >= 100
+misses = (observed - predicted)[busy]
+z = misses / np.sqrt(variance[busy])
+
+# %%
+fig, axes = plt.subplots(1, 2, figsize=(7.5, 3.7))
+axes[0].plot(100 * predicted[busy], 100 * observed[busy], ".", markersize=3, alpha=0.35)
+axes[0].plot([5, 95], [5, 95], **bk.style("theory", linewidth=1))
+axes[0].set(xlabel="Predicted share of wins (%)", ylabel="Observed share (%)")
+axes[1].hist(z, np.arange(-6, 6.1, 0.4), density=True, color=bk.COLOURS[4], label="Pairs")
+line = np.linspace(-6, 6, 200)
+axes[1].plot(line, stats.norm.pdf(line), **bk.style("theory", label="Noise alone"))
+axes[1].set(xlabel="Miss, in standard errors", ylabel="Density", ylim=(0, 0.52))
+axes[1].legend(loc="upper left", ncols=2, columnspacing=1)
+bk.figure(
+    fig,
+    "arena-fit",
+    caption=f"""The {busy.sum():,} pairs with at least 100 votes. The model predicts them well
+    (left), but misses by a little more than sampling noise can explain (right).""",
+    alt="""Left, a tight cloud of points along the diagonal. Right, a bell-shaped histogram that is
+    slightly lower and wider than the standard normal curve drawn over it.""",
+)
+
+# %% tags=["remove-input"]
+assert stats.chi2.sf((z**2).sum(), busy.sum()) < 1e-6
+misfit = np.sqrt(np.mean(misses**2 - variance[busy]))
+assert misfit < 0.03
+bk.glue(spread=np.sqrt(np.mean(z**2)), far=(np.abs(z) > 3).mean(), misfit=100 * misfit)
+
+# %% [markdown]
+# It fits well, and not perfectly ({numref}`arena-fit`). The misses are {glue:text}`spread:.2f`
+# times as large as noise alone would make them, and {glue:text}`far:.1%` of them pass three
+# standard errors, where 0.3% should. With the noise taken out, a typical pair is about
+# {glue:text}`misfit:.1f` percentage points from its prediction. Dependent votes could do that. So
+# could a change in the questions over time, or true match-ups, in which one model suits a certain
+# rival. {doc}`real_reversals` looks for structure of that last kind.
+#
+# ## Recap
+#
+# - On an uneven schedule the share of wins misleads badly, and the model is needed.
+# - Even this many votes leave most neighbours unresolved. Compare two items by the error of their
+#   gap, and not by whether their intervals overlap.
+# - With many votes a pair, WLS agrees with maximum likelihood. Methods that ignore the number of
+#   votes do not.
+# - The error bars are right for independent votes. The model is a close approximation, and there
+#   are enough votes to see that it is only that.
+#
+# ## Exercises
+#
+# **1.** Drop the ties, and fit the decisive votes alone. What happens to the spread of the ratings,
+# and to their order?
+#
+# :::{dropdown} Solution
+# Half wins pull every share towards one half, so without them the ratings spread out, while the
+# order changes little. An Elo gap means nothing until you know how ties were counted.
+# :::
+
+# %% tags=["solution"]
+decisive = pr.fit(comparisons(counts[0], counts[1], 0), "mle", scale="elo").scores
+stretch, agreement = decisive.std() / mle.scores.std(), stats.kendalltau(decisive, mle.scores)[0]
+assert stretch > 1.2 and agreement > 0.9
+print(f"The spread grows {stretch:.2f} times, and {(1 + agreement) / 2:.1%} of pairs keep order.")
+
+# %% [markdown]
+# **2.** A vote is worth 1, ½ or 0 to the first model. Its mean is $p$, and it is a tie with
+# probability $t$. Show that its variance is $p(1-p) - t/4$.
+#
+# :::{dropdown} Solution
+# It is 1 with probability $p - t/2$, so its mean square is $p - t/2 + t/4$. Subtract $p^2$. Ties
+# thus make a result *less* noisy than a coin, and `pr.fit` narrows its errors to match.
+# :::
+#
+# **3.** Two models are 2 Elo points apart, and a third of their votes are ties. How many direct
+# votes would make that gap twice its standard error?
+#
+# :::{dropdown} Solution
+# Near $p = \tfrac12$, a vote has variance $\tfrac14 - \tfrac1{12} = \tfrac16$, and the score moves
+# by 4 for each unit of $p$. One unit of score is $400/\ln 10 \approx 174$ points, so $k$ votes give
+# a standard error of $174 \cdot 4/\sqrt{6k}$ points. That is 1 when $k$ is about 80,000.
+# :::

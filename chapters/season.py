@@ -1,0 +1,523 @@
+# %% [markdown]
+# # A season stops early
+#
+# A football league is two-thirds done when it has to be abandoned. Someone must be champion, and
+# someone must go down. Should the table, as it stands, decide?
+#
+# The table counts results and forgets whom they came against. That is harmless when everyone has
+# played everyone, and unfair when they have not. This chapter shows the fault in a tiny league and
+# repairs it with a model. It then stops every season of a real league in its tracks, to measure how
+# much the repair is worth. The answer is smaller than you may expect, and the model turns out to be
+# most useful for something else: saying how *unsure* the table is.
+
+# %% tags=["parameters"]
+seed = 0
+simulations = 1000
+
+# %% tags=["hide-input"]
+import matplotlib.pyplot as plt
+import numpy as np
+import pandas as pd
+
+import bookkit as bk
+import pairrank as pr
+from bookkit import league
+from pairrank import metrics
+
+# %% [markdown]
+# ## Points forget the opponent
+#
+# Six clubs have played eight matches. Birch and Cedar have each beaten both Elm and Fir. Ash has
+# met only the two strong clubs, and beat one of them. Oak has met only the two weak ones, and
+# managed a win and a draw. A win earns three points, and a draw one.
+
+# %%
+tiny = pd.DataFrame(
+    [
+        ("Birch", "Elm", 2, 0),
+        ("Fir", "Birch", 0, 1),
+        ("Elm", "Cedar", 1, 3),
+        ("Cedar", "Fir", 2, 1),
+        ("Ash", "Birch", 1, 0),
+        ("Cedar", "Ash", 1, 0),
+        ("Oak", "Elm", 1, 0),
+        ("Fir", "Oak", 1, 1),
+    ],
+    columns=["home_team", "away_team", "home_score", "away_score"],
+)
+ranking = pr.fit(pr.read(tiny))
+table = league.standings(tiny)[["games", "points"]].assign(score=ranking.scores)
+bk.table(table)
+
+# %% tags=["remove-input"]
+assert table.points["Oak"] > table.points["Ash"] and table.score["Ash"] > table.score["Oak"]
+gap, error = ranking.difference("Ash", "Oak")
+assert error > gap
+bk.glue(ash_beats_oak=ranking.probability("Ash", "Oak"), tiny_gap=gap, tiny_error=error)
+
+# %% [markdown]
+# Points put Oak above Ash, and so would points per game. Yet Ash held its own among the best, while
+# Oak was only a little better than the worst.
+#
+# The last column takes that into account. It comes from the **Bradley-Terry-Luce (BTL) model**,
+# which gives each club $i$ a score $s_i$, and says that the chance of a win depends only on the gap
+# between two scores:
+#
+# $$
+# \Pr(i \text{ beats } j) = \sigma(s_i - s_j), \qquad \sigma(x) = \frac{1}{1 + e^{-x}} .
+# $$
+#
+# `pr.fit` finds the scores that best explain all the results at once, here with a draw as half a
+# win. It gives Ash a {glue:text}`ash_beats_oak:.0%` chance against Oak, though the two have never
+# met. It also knows how little eight matches prove: their gap of {glue:text}`tiny_gap:.1f` has a
+# standard error of {glue:text}`tiny_error:.1f`.
+#
+# ## Not only football
+#
+# A stopped season is the opening example of {cite:t}`hendrickx2023`, the talk that the first half
+# of this book replicates. In most settings the full schedule never existed to begin with.
+#
+# - **Tennis and chess.** Most pairs of players never meet, and the strong mostly play the strong.
+#   A share of wins says as much about the company as about the player.
+# - **Pain-killers.** One patient's "six out of ten" is another's "three", and no patient can try
+#   every drug. But each can try two and say which helped more, and then the private scale cancels.
+# - **Reviews.** When anything short of five stars is taken as an insult, stars stop telling places
+#   apart. "Which of these two did you prefer?" cannot be answered with five stars for both.
+# - **Clicks.** A visitor who is shown two things and picks one has made a comparison, and will
+#   never give a rating. The same kind of vote now ranks language models ({doc}`arena`).
+#
+# Each case has items, and noisy comparisons between *some* pairs of them. Football has one thing
+# that the others lack: we can stop a season on paper, and then look at how it really ended.
+#
+# ## Stopping every Bundesliga season
+
+# %%
+matches = league.repair_dates(bk.datasets.bundesliga())
+seasons = dict(list(matches.groupby("season")))
+shares = [0.2, 0.35, 0.5, 0.65, 0.8]
+
+
+def points_for_a_win(year):
+    return 2 if year < 1995 else 3
+
+
+# %% tags=["remove-input"]
+clubs = matches.groupby("season")["home_team"].nunique()
+assert not matches.duplicated(["season", "home_team", "away_team"]).any()
+assert (matches.groupby("season").size() == clubs * (clubs - 1)).all()
+assert set(clubs) == {16, 18, 20} and clubs.mode()[0] == 18
+bk.glue(
+    matches=len(matches),
+    seasons=len(seasons),
+    first_year=min(seasons),
+    last_year=max(seasons) + 1,
+    redated=matches["redated"].sum(),
+)
+
+# %% [markdown]
+# The data are all {glue:text}`matches:,` matches of the {glue:text}`seasons` Bundesliga seasons
+# from {glue:text}`first_year` to {glue:text}`last_year`, from the R package `vcd`. Three details
+# matter.
+#
+# - **The rules changed.** A win earned two points until 1995, and three since. We use the rule of
+#   the day, and leave out points that were deducted as a penalty.
+# - **The league changed size.** It had 18 clubs in most years, but also 16 and 20. So we stop each
+#   season after a *share* of its rounds, from a fifth to four-fifths.
+# - **Matches get postponed**, sometimes by months. We stop on a date, as a real emergency would, so
+#   clubs may have played unequal numbers of games. {glue:text}`redated` matches have a date that is
+#   missing or outside their season, and take the usual date of their round.
+#
+# At each stop we rate the clubs in five ways, from the matches played so far in that season.
+#
+# | Rating | What it knows |
+# |---|---|
+# | Points | Wins and draws |
+# | Points per game | Also the number of games |
+# | BTL | Also the opponents, and who was at home |
+# | BTL with a prior | Also that the clubs of one league tend to be alike |
+# | Goal difference per game | The margins, and nothing of the opponents |
+#
+# For football, BTL needs two additions. A **home effect** $\gamma$ is added to the home side's
+# score. And a draw becomes a third outcome, after {cite:t}`davidson1970`: with
+# $d = s_i - s_j + \gamma$,
+#
+# $$
+# \Pr(\text{home win}) : \Pr(\text{draw}) : \Pr(\text{away win}) = e^{d/2} : \nu : e^{-d/2} .
+# $$ (season-davidson)
+#
+# Both $\gamma$ and the tie parameter $\nu$ are fitted with the scores. The **prior** pulls every
+# score towards the mean, by an amount that it learns from the same matches. {doc}`beyond_pairs` and
+# {doc}`few_comparisons` explain these options.
+
+# %%
+stops = []
+for year, season in seasons.items():
+    win = points_for_a_win(year)
+    final_place = league.standings(season, win)["place"]
+    for share in shares:
+        played, left = league.stop(season, share)
+        table, data = league.standings(played, win), pr.read(played)
+        fits = {
+            "smoothed": pr.fit(data, home=True, ties="davidson"),
+            "prior": pr.fit(data, home=True, ties="davidson", prior="learn"),
+        }
+        ratings = {
+            "points": table["points"] / table["games"].mean(),  # one divisor for all clubs
+            "points_per_game": table["points"] / table["games"],
+            "smoothed": fits["smoothed"].scores,
+            "prior": fits["prior"].scores,
+            "goals": table["goal_difference"] / table["games"],
+        }
+        key = {"season": year, "share": share}
+        stops.append((key, table, left, fits, pd.DataFrame(ratings), final_place))
+
+# %% [markdown]
+# ## Which rating predicts best?
+#
+# **The remaining matches.** Points are not probabilities, so to be fair we convert every rating in
+# the same way. We put $d = \beta \cdot (\text{the home side's lead in the rating}) + \gamma$ in
+# {eq}`season-davidson`, and fit $\beta$, $\gamma$ and $\nu$ to the *other* seasons that had the
+# same points rule, stopped at the same share. The measure is **log loss**: minus the log of the
+# chance given to what happened, averaged over the matches. Lower is better.
+#
+# **The final table.** We count the share of pairs of clubs that a rating puts in the opposite order
+# to the final table. Clubs that are level on a rating are split by goal difference, as in the
+# league. Points have a head start here, since the points so far are part of the final total.
+
+# %% tags=["hide-input"]
+leads, orders = [], []
+for key, table, left, _, ratings, final_place in stops:
+    lead = ratings.loc[left["home_team"]] - ratings.loc[left["away_team"]].to_numpy()
+    leads.append(lead.assign(**key, nothing=0.0, outcome=league.outcomes(left)))
+    split = ratings.add(1e-6 * table["goal_difference"], axis=0)
+    orders.append(key | {name: league.misordered(split[name], final_place) for name in split})
+leads = pd.concat(leads, ignore_index=True)
+wrong = pd.DataFrame(orders).set_index(["season", "share"])
+
+eras = leads.groupby(["share", leads["season"].map(points_for_a_win).rename("win")])
+loss = pd.concat(
+    pd.DataFrame(
+        {
+            name: league.held_out_loss(rows[name], rows["outcome"], rows["season"])
+            for name in [*wrong, "nothing"]
+        }
+    ).assign(share=share)
+    for (share, _), rows in eras
+).set_index("share", append=True)
+
+looks = {
+    "points_per_game": bk.style("points_per_game"),
+    "smoothed": bk.style("smoothed", label="BTL"),
+    "prior": bk.style("prior", label="BTL with a prior"),
+    "goals": {"label": "Goal difference per game", "color": bk.COLOURS[1], "marker": "s"},
+}
+extra_loss = 1000 * loss.sub(loss["points"], axis=0)
+extra_wrong = 100 * wrong.sub(wrong["points"], axis=0)
+
+
+def over_seasons(values):
+    return metrics.mean(values.groupby("season").mean())
+
+
+def written(estimate, digits=1):
+    return "{:+.{d}f} ({:+.{d}f} to {:+.{d}f})".format(*estimate, d=digits).replace("-", "−")
+
+
+summary = {
+    look["label"]: {
+        "Log loss, less that of points (thousandths)": written(over_seasons(extra_loss[name])),
+        "Pairs in the wrong order, less that of points (%)": written(
+            over_seasons(extra_wrong[name]), 2
+        ),
+    }
+    for name, look in looks.items()
+}
+bk.table(pd.DataFrame(summary).T.rename_axis("Rating"))
+
+# %%
+fig, axes = plt.subplots(1, 2, figsize=(7.5, 4.3), sharex=True)
+for ax, extra in zip(axes, (extra_loss, extra_wrong), strict=True):
+    ax.axhline(0, **bk.style("points", marker="", linewidth=1.4))
+    for offset, (name, look) in zip((-2.4, -0.8, 0.8, 2.4), looks.items(), strict=True):
+        found = metrics.summarise(extra.reset_index(), "share", name).sort_index()
+        margin = found["upper"] - found["value"]
+        style = look | {"linestyle": "", "elinewidth": 1.2}
+        ax.errorbar(100 * found.index + offset, found["value"], margin, **style)
+    ax.set(xlabel="Share of the season played (%)", xticks=[100 * share for share in shares])
+axes[0].set(title="The remaining matches", ylabel="Extra log loss (thousandths)")
+axes[1].set(title="The final table", ylabel="Extra pairs in the wrong order (%)")
+fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=3)
+bk.figure(
+    fig,
+    "season-ratings",
+    caption=f"""Each rating against points, on the same stops: below the line is better than
+    points. Means of {len(seasons)} seasons, with 95% intervals of the paired differences.""",
+    alt="""Two panels of points with error bars. Most lie close to zero. Goal difference lies
+    clearly below zero for the remaining matches, and above it for the final table late on.""",
+)
+
+# %% tags=["remove-input"]
+gain = {name: over_seasons(-extra_loss[name]) for name in extra_loss}
+order_gain = {name: over_seasons(-extra_wrong[name]) for name in extra_wrong}
+assert gain["smoothed"].lower < 0 < gain["smoothed"].upper
+assert 0 < gain["prior"].value < 0.1 * -gain["nothing"].value
+assert gain["points_per_game"].lower > 0 and order_gain["points_per_game"].lower > 0
+assert over_seasons(loss["prior"] - loss["goals"]).lower > 0
+assert max(order_gain[name].value for name in looks) < 1
+assert metrics.mean(extra_wrong["goals"].xs(0.8, level="share")).lower > 0
+wrong_by_share = wrong["points"].groupby("share").mean()
+bk.glue(
+    points_gain=-gain["nothing"].value,
+    btl_gain=gain["smoothed"].value,
+    prior_gain=gain["prior"].value,
+    goals_gain=gain["goals"].value,
+    uneven=np.mean([table["games"].nunique() > 1 for _, table, *_ in stops]),
+    wrong_early=wrong_by_share[0.2],
+    wrong_late=wrong_by_share[0.8],
+)
+
+# %% [markdown]
+# The table averages over the five stops, and {numref}`season-ratings` shows each. Every interval is
+# a 95% interval that takes the season as its unit, since the stops of one season share their luck.
+#
+# **Points are hard to beat.** Against knowing only who is at home, points lower the log loss by
+# {glue:text}`points_gain:.1f` thousandths. BTL adds {glue:text}`btl_gain:.1f` to that, which cannot
+# be told from nothing, and with a prior it adds {glue:text}`prior_gain:.1f`. For the final table,
+# points put {glue:text}`wrong_early:.0%` of the pairs in the wrong order at the first stop and
+# {glue:text}`wrong_late:.0%` at the last. On average no rating saves even one pair in a hundred.
+#
+# **Dividing by games is a small, sure gain.** At {glue:text}`uneven:.0%` of the stops some club has
+# a game in hand, and points per game beat points on both tests.
+#
+# **The best predictor of matches is not BTL.** It is goal difference, which gains
+# {glue:text}`goals_gain:.1f` thousandths. In a league, the margins that BTL discards are worth more
+# than the schedule that it corrects for. (Late in the season goal difference is the worst guide to
+# the final table, because it ignores the points already won.)
+#
+# The reason is that a league is *designed* to make points fair. Its schedule is as even as a
+# schedule can be, and when it is perfectly even, BTL gives the same order as counting wins
+# (Exercise 1). The model earns its keep where nobody designed the schedule, and in the single close
+# case that decides a relegation ({doc}`ligue1`).
+#
+# (season-forecast)=
+# ## From a ranking to a forecast
+#
+# A model can do something that no table can: play the rest of the season. `pr.forecast` does that
+# many times over, in three steps.
+#
+# 1. Draw a plausible set of scores and effects, from a normal distribution that is centred on the
+#    fit and has the covariance of its errors.
+# 2. Play each remaining fixture with the chances {eq}`season-davidson`.
+# 3. Add the points to those already won, and note each club's place. Level clubs draw lots.
+#
+# Step 1 is easy to forget. If we have overrated a club, we have overrated it in *all* its remaining
+# matches, so that error does not average out as the luck of single matches does. Here is the last
+# season in the data, at halfway.
+
+# %%
+played, left = league.stop(seasons[2008], 0.5)
+ranking = pr.fit(pr.read(played), home=True, ties="davidson", prior="learn")
+chances = pr.forecast(ranking, left, seed=seed)
+
+# %%
+ending = league.standings(seasons[2008])["place"]
+fig, ax = plt.subplots(figsize=(7.5, 5.6))
+league.draw_chances(ax, chances, ending)
+bk.figure(
+    fig,
+    "season-chances",
+    caption="""The 2008–09 Bundesliga, forecast at halfway from 10,000 simulations. Each number is a
+    club's chance of a place, in per cent, to within about one. A box marks where it did finish.""",
+    alt="""A grid of clubs by places, shaded along a wide diagonal band. Most boxes lie in the
+    band. That of Wolfsburg is in first place, far from its likeliest places.""",
+)
+
+# %% tags=["remove-input"]
+assert ending.index[0] == "VfL Wolfsburg" and chances.loc["VfL Wolfsburg", 1] < 0.05
+assert chances[1].max() < 0.5
+bk.glue(
+    champion_place=league.standings(played).loc["VfL Wolfsburg", "place"],
+    champion_chance=chances.loc["VfL Wolfsburg", 1],
+)
+
+# %% [markdown]
+# Half a season settles little ({numref}`season-chances`): no club is more likely than not to win
+# the title. It went to Wolfsburg, who stood in place {glue:text}`champion_place` and had a chance
+# of {glue:text}`champion_chance:.1%`. Was the forecast wrong? One season cannot say, since unlikely
+# things should happen at just their stated rate.
+#
+# (season-calibration)=
+# ## Can the chances be believed?
+#
+# A forecast is **calibrated** if, of all the events to which it gives 10%, a tenth happen. Our
+# events are "this club finishes in the top $q$", for every club, every $q$ and every stop. We test
+# four forecasts: with and without the prior, and with and without step 1. A fifth splits level
+# clubs by their goal difference at the stop, and not by lot.
+
+# %%
+variants = {
+    "BTL, scores taken as exact": ("smoothed", False, False),
+    "BTL, scores uncertain": ("smoothed", True, False),
+    "With a prior, scores taken as exact": ("prior", False, False),
+    "With a prior, scores uncertain": ("prior", True, False),
+    "The same, split by goals so far": ("prior", True, True),
+}
+events = []
+for number, (key, table, left, fits, _, final_place) in enumerate(stops):
+    for variant, (name, uncertainty, by_goals) in variants.items():
+        chances = pr.forecast(
+            fits[name],
+            left,
+            win=points_for_a_win(key["season"]),
+            tiebreak=table["goal_difference"] if by_goals else None,
+            uncertainty=uncertainty,
+            simulations=simulations,
+            seed=np.random.default_rng([seed, number]),
+        )
+        said, happened = league.place_events(chances, final_place)
+        events.append(pd.DataFrame(key | {"variant": variant, "said": said, "happened": happened}))
+events = pd.concat(events, ignore_index=True)
+
+# %%
+# An event at 90% is its opposite at 10%, so look at each from its less likely side.
+likely = events["said"] > 0.5
+events["chance"] = events["said"].where(~likely, 1 - events["said"])
+events["upset"] = events["happened"] != likely
+events["bin"] = np.digitize(events["chance"], [0.0095, 0.0295, 0.0695, 0.1495, 0.2995])
+
+
+def by_season(rows, by):
+    return rows.assign(count=1).groupby([*by, "season"])[["chance", "upset", "count"]].sum()
+
+
+binned = by_season(events, ["variant", "bin"]).reset_index()
+said = metrics.summarise(binned, ["variant", "bin"], "chance", over="count")["value"]
+seen = metrics.summarise(binned, ["variant", "bin"], "upset", over="count")
+long_shots = by_season(events[events["chance"].between(0.0095, 0.1005)], ["variant", "share"])
+excess = metrics.summarise(long_shots.reset_index(), ["variant", "share"], "upset", over="chance")
+
+fig, axes = plt.subplots(1, 2, figsize=(7.5, 4.5))
+axes[0].plot([0.07, 60], [0.07, 60], **bk.style("truth", label=None))
+axes[1].axhline(1, **bk.style("truth", label=None))
+for variant, (name, uncertainty, _) in list(variants.items())[:4]:
+    look = {"label": variant, "linestyle": "-" if uncertainty else "--"}
+    look["markerfacecolor"] = None if uncertainty else "white"
+    bk.band(axes[0], 100 * said[variant], *(100 * seen.loc[variant]).to_numpy().T, name, **look)
+    bk.band(axes[1], 100 * np.array(shares), *excess.loc[variant].to_numpy().T, name, **look)
+axes[0].set(xscale="log", yscale="log", title="All stops")
+axes[0].set(xlabel="Forecast chance (%)", ylabel="How often it happened (%)")
+axes[1].set(title="Events given 1% to 10%", xticks=[100 * share for share in shares], ylim=0)
+axes[1].set(xlabel="Share of the season played (%)", ylabel="Happened ÷ forecast")
+fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", ncols=2)
+bk.figure(
+    fig,
+    "season-reliability",
+    caption=f"""A calibrated forecast lies on the dotted lines. Above them, it is surprised too
+    often. An event with a chance above one half is counted as its opposite. Bands are 95% intervals
+    over {len(seasons)} seasons, with {simulations:,} simulations for each forecast.""",
+    alt="""A reliability diagram on log axes, and the excess of upsets by share of the season.
+    Only the forecast with both a prior and uncertain scores follows the dotted lines. BTL with
+    exact scores lies far above them, most of all early in the season.""",
+)
+
+# %% tags=["hide-input"]
+totals = long_shots.groupby(["variant", "season"]).sum().reset_index()
+overall = metrics.summarise(totals, "variant", "upset", over="chance").loc[list(variants)]
+events["squared"] = (events["said"] - events["happened"]) ** 2
+brier = 1000 * events.groupby(["season", "variant"])["squared"].mean().unstack()[list(variants)]
+columns = {
+    "Long shots: happened ÷ forecast": [
+        f"{value:.2f} ({lower:.2f} to {upper:.2f})" for value, lower, upper in overall.to_numpy()
+    ],
+    "Brier score (thousandths)": brier.mean(),
+    "Less that of the fourth row": [
+        None if name == brier.columns[3] else written(metrics.mean(brier[name] - brier.iloc[:, 3]))
+        for name in variants
+    ],
+}
+bk.table(pd.DataFrame(columns).rename_axis("Forecast"), precision=1)
+
+# %% tags=["remove-input"]
+exact, uncertain, prior_exact, both, by_goals = (overall.loc[name] for name in variants)
+assert exact["lower"] > 2 and uncertain["lower"] > 1.1 and prior_exact["lower"] > 1.1
+assert both["lower"] < 1 < both["upper"] and by_goals["value"] > both["value"]
+assert list(np.argsort(brier.mean().to_numpy())[:2]) == [4, 3]
+bk.glue(
+    excess_exact=exact["value"],
+    excess_uncertain=uncertain["value"],
+    excess_both=both["value"],
+    excess_lower=both["lower"],
+    excess_upper=both["upper"],
+    excess_by_goals=by_goals["value"],
+)
+
+# %% [markdown]
+# Three of the first four are overconfident ({numref}`season-reliability`). Take the long shots, the
+# events given 1% to 10%. If the fitted scores are taken as exact, long shots come in
+# {glue:text}`excess_exact:.1f` times as often as forecast. Drawing the scores from their errors
+# brings that down to {glue:text}`excess_uncertain:.1f`, which is still too many. The club on top
+# after a few rounds is usually both good and lucky, and errors that are centred on its fitted score
+# treat it as just as likely to have been unlucky.
+#
+# The prior corrects that, and with both repairs the ratio is {glue:text}`excess_both:.2f`
+# ({glue:text}`excess_lower:.2f` to {glue:text}`excess_upper:.2f`). Of the four it also has the
+# best Brier score, the mean squared gap between chance and outcome, so it has not bought its
+# calibration by being vague. Nothing in it was fitted to how any season ended. **To forecast a
+# league, fit with `prior="learn"`.**
+#
+# The fifth forecast is a trade. Goals carry information, so its Brier score is a little better
+# still. But it treats today's goal difference as final, and its ratio rises to
+# {glue:text}`excess_by_goals:.2f`. Remember too that this is one league, and that the model takes
+# every club's strength to be fixed all season.
+#
+# ## Recap
+#
+# - Points ignore who the opponents were. BTL gives each club a score, and judges each result by the
+#   gap in scores.
+# - In a real league the correction is small. BTL predicts about as well as points, and goal
+#   difference predicts matches better than either.
+# - A model also gives chances. They are calibrated if the scores are both shrunk by a prior and
+#   treated as uncertain, and overconfident otherwise.
+#
+# Next, {doc}`ligue1` applies this to the talk's own example, and to a season that really stopped.
+#
+# ## Exercises
+#
+# **1.** In a finished season, every pair has met equally often. Fit BTL by maximum likelihood to
+# 1990–91, and compare its order with that of points. Then try 2008–09. Why do they differ?
+#
+# :::{dropdown} Solution
+# At the maximum, each club's expected wins equal its actual wins, with a draw as half
+# ({doc}`btl_model`). On an even schedule a higher score means more expected wins, so BTL orders the
+# clubs by wins plus half their draws. That is the order of points when a win earns two. With three
+# for a win, a draw is only a third of a win, and the orders can differ. The code counts the pairs
+# that points and BTL put strictly the other way round.
+# :::
+
+# %% tags=["solution"]
+reversed_pairs = {}
+for year in 1990, 2008:
+    points = league.standings(seasons[year], points_for_a_win(year))["points"]
+    scores = pr.fit(pr.read(seasons[year]), "mle").scores[points.index].to_numpy()
+    ahead = np.greater.outer(points.to_numpy(), points.to_numpy())
+    reversed_pairs[year] = int((np.subtract.outer(scores, scores)[ahead] < -1e-6).sum())
+assert reversed_pairs[1990] == 0
+reversed_pairs
+
+# %% [markdown]
+# **2.** A club has $r$ matches left, with no draws. Its chance $p$ of winning is the same in each,
+# but we know only that $p$ has mean $\bar p$ and variance $u$. Find the variance of its number of
+# wins. When does our ignorance matter as much as luck?
+#
+# :::{dropdown} Solution
+# By the law of total variance it is
+# $r\,\mathbb E[p(1-p)] + r^2 u = r\,\bar p(1 - \bar p) + r(r-1)\,u$. Luck grows like $r$, and
+# ignorance like $r^2$. After $g$ games $u \approx \bar p(1-\bar p)/g$, so the two are about equal
+# when $r = g$: at halfway. Before then, ignorance is the larger part.
+# :::
+#
+# **3.** How often did the leader at halfway win the title?
+
+# %% tags=["solution"]
+kept = [table.index[0] == place.idxmin() for key, table, *_, place in stops if key["share"] == 0.5]
+print(f"In {sum(kept)} of {len(kept)} seasons.")
