@@ -1,35 +1,41 @@
 """Learning the width of a Gaussian prior from the data."""
 
-from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
 
 from pairrank.errors import ConvergenceError
-from pairrank.estimators.problem import Estimate, Problem
+from pairrank.estimators.newton import maximise
+from pairrank.estimators.problem import Problem
 from pairrank.resistance import MOST_EXACT_LEVERAGE_ITEMS, PROBES_PER_BATCH, sketch
 
+MOST_ROUNDS = 500
 
-def learn_width(problem: Problem, estimator: Callable[[Problem], Estimate]) -> Problem:
+
+def learn_width(problem: Problem, _estimator: object = None) -> Problem:
     """The problem under the prior that maximises the Laplace approximation to the evidence.
 
     At that width `τ`, `τ²` is the scores' sum of squares over the number of them that the data
-    determine. One imaginary score of size 1 joins both sums, so `τ` never collapses to zero.
+    determine (MacKay, 1992). One imaginary score of size 1 joins both sums, so `τ` never collapses
+    to zero. The width is learned from the likelihood, whatever the method: an estimator that
+    shrinks by itself would make the items look closer than they are.
     """
-    graph = problem.model.graph
+    model, graph = problem.model, problem.model.graph
+    # One virtual game in all keeps the effects finite, which the prior does not.
+    steadied = model.with_virtual(model.schedule / model.schedule.sum())
     problem = replace(problem, precision=1.0)
-    for _ in range(500):
-        estimate = estimator(problem)
-        terms = estimate.weighting or problem.model.terms(estimate.parameters)
-        laplacian = problem.information(terms).laplacian
+    for _ in range(MOST_ROUNDS):
+        parameters = maximise(problem, steadied.terms).parameters
+        laplacian = problem.information(model.terms(parameters)).laplacian
         if graph.n <= MOST_EXACT_LEVERAGE_ITEMS:
             variance = np.trace(laplacian.inverse())
         else:
             variance = sketch(laplacian, most_probes=PROBES_PER_BATCH).variances.sum()
         determined = max(graph.n - len(graph.group_sizes) - problem.precision * variance, 0)
-        squares = np.sum((estimate.parameters[: graph.n] - problem.prior_mean) ** 2)
+        determined *= model.dispersion(parameters)
+        squares = np.sum((parameters[: graph.n] - problem.prior_mean) ** 2)
         previous, precision = problem.precision, float((determined + 1) / (squares + 1))
-        problem = replace(problem, precision=precision, start=estimate.parameters)
+        problem = replace(problem, precision=precision, start=parameters)
         if abs(precision / previous - 1) < 1e-4:
             return problem
     raise ConvergenceError("the prior's width did not settle; give one")
