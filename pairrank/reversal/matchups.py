@@ -61,7 +61,7 @@ def search(btl: Posterior, rng: np.random.Generator) -> Search:
     used = fold != np.arange(FOLDS)[:, None]
     # The residuals' largest singular value is the penalty at which the first matchup appears.
     residual = graph.upper(wins - (wins + losses) * expit(graph.gaps(btl.scores))).toarray()
-    largest = max(np.linalg.norm(residual - residual.T, 2), 1e-6)
+    largest = max(float(np.linalg.norm(residual - residual.T, 2)), 1e-6)
     tables = np.tile(np.outer(btl.scores, ~IN_PLANE), (FOLDS, 1, 1))
     best, record = Search(np.inf, tables, fold), -np.inf
     path = largest * PATH if btl.schedule.slack.sum() >= FEWEST_CYCLES else []

@@ -5,8 +5,10 @@ the true attributes, which are themselves a draw from it, so a short run flatter
 """
 
 from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pairrank.arrays import Floats
 from pairrank.comparisons import Comparisons
@@ -25,7 +27,7 @@ def sample_attributes(
     The model is `equation_1` at its defaults, with uniform attributes. A step is nearly all
     overhead, so worlds run side by side; they need equal numbers of items and of pairs.
     """
-    x = np.array(starts, dtype=np.float32)
+    x: NDArray[Any] = np.array(starts, dtype=np.float32)
     worlds, n, _ = x.shape
     pairs = [data.pairs for data in datasets]
     a, b = np.array([p.graph.a for p in pairs]), np.array([p.graph.b for p in pairs])
@@ -75,3 +77,23 @@ def sample_attributes(
             logits[move], fit[move] = new_logits[move], new_fit[move]
             put(i, np.where(move[:, None], there, here))
         yield x.astype(float)
+
+
+def best_order(belief: Floats) -> Floats:
+    """Scores whose order no single move can improve, in expected pairwise disagreements.
+
+    `belief[i, j]` is the probability that `i` is the favourite against `j`. The very best order is
+    NP-hard to find.
+    """
+    margin, order = belief - belief.T, list(np.argsort(-belief.sum(axis=1)))
+    improved = True
+    while improved:
+        improved = False
+        for item in list(order):
+            old = order.index(item)
+            order.pop(old)
+            cost = np.r_[0, margin[item, order].cumsum()]
+            better = cost.min() < cost[old] - 1e-9
+            order.insert(cost.argmin() if better else old, item)
+            improved |= better
+    return -np.argsort(order).astype(float)
