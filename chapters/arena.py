@@ -3,7 +3,7 @@
 #
 # A visitor to Chatbot Arena types a question, reads the answers of two unnamed language models, and
 # votes for the better one {cite:p}`chiang2024`. By August 2024 there were well over a million such
-# votes, and the leaderboard made from them was headline news. With so much data, is every place on
+# votes, and a leaderboard was made from them. With so much data, is every place on
 # it certain?
 #
 # We rebuild that leaderboard with error bars, and find that most neighbours on it cannot be told
@@ -34,15 +34,13 @@ from pairrank import metrics, simulate
 
 # %%
 votes = bk.datasets.arena_votes()
+pairs = votes["model_a"], votes["model_b"]
+ties = votes["ties"] + votes["both_bad"]
+counts = np.array([votes["wins_a"], votes["wins_b"], ties])
 
-
-def comparisons(wins_a, wins_b, ties):
-    return pr.Comparisons.from_counts(votes["model_a"], votes["model_b"], wins_a, wins_b, ties)
-
-
-counts = np.array([votes["wins_a"], votes["wins_b"], votes["ties"] + votes["both_bad"]])
-data = comparisons(*counts)
-ranking = pr.fit(data, "mle", scale="elo", anchor=("mixtral-8x7b-instruct-v0.1", 1114))
+data = pr.Comparisons.from_counts(*pairs, *counts)
+anchor = ("mixtral-8x7b-instruct-v0.1", 1114)
+ranking = pr.fit(data, "mle", scale="elo", anchor=anchor)
 table = ranking.table().set_index("item")
 
 # %% tags=["remove-input"]
@@ -70,7 +68,7 @@ bk.figure(
     fig,
     "arena-schedule",
     caption="""Who met whom. White pairs never met. Models mostly met others of their own time, and
-    so of similar strength: the best and the worst are linked only through those in between.""",
+    so of similar strength. The best and the worst are linked mainly through those in between.""",
     alt="""A square grid of models by models, coloured in a broad band along the diagonal, with
     many white gaps and nearly empty far corners.""",
 )
@@ -101,9 +99,9 @@ bk.figure(
     fig,
     "arena-shares",
     caption="""A model's share of wins, with a tie as half, is a poor guide to its rating. The two
-    named models are those that it flatters most and wrongs most.""",
-    alt="""A rising but widely scattered cloud of points. One named model has a high share of wins
-    and a middling rating, and another a low share and a good rating.""",
+    named models are those that it would move most places up and down.""",
+    alt="""A rising but widely scattered cloud of points. One named model has a fair share of wins
+    and a low rating, and another a low share and a good rating.""",
 )
 
 # %% tags=["remove-input"]
@@ -112,9 +110,11 @@ rivals = votes[(votes["model_a"] == flattered) | (votes["model_b"] == flattered)
 rival = rivals["model_a"].where(rivals["model_a"] != flattered, rivals["model_b"])
 usual_rating = np.average(table["score"], weights=table["games"])
 assert np.average(table.loc[rival, "score"], weights=games[rivals.index]) < usual_rating - 30
-assert moved.abs().mean() > 8
+assert moved.abs().mean() > 8 and table.loc[share.idxmax(), "rank"] > 20
 bk.glue(
     moved=moved.abs().mean(),
+    share_leader=share.idxmax(),
+    share_leader_rank=table.loc[share.idxmax(), "rank"],
     flattered=flattered,
     flattered_by_share=int(share.rank(ascending=False)[flattered]),
     flattered_rank=table.loc[flattered, "rank"],
@@ -124,20 +124,21 @@ bk.glue(
 # A ranking by share of wins would move the average model by {glue:text}`moved:.0f` places
 # ({numref}`arena-shares`). It would lift {glue:text}`flattered` from place
 # {glue:text}`flattered_rank` to place {glue:text}`flattered_by_share`, for having met weak
-# opponents.
+# opponents. And it would crown {glue:text}`share_leader`, whose rating earns it place
+# {glue:text}`share_leader_rank`.
 #
 # ## The leaderboard
 #
 # The fit above follows Arena's conventions. It is maximum likelihood on the **Elo scale**, where
 # 400 points are odds of ten to one. Since {ref}`only gaps are determined <btl-identifiability>`,
-# one model is the **anchor**, and is fixed at 1114. {doc}`arena_published` checks the result
-# against the ratings that Arena published.
+# one model is the **anchor**, and is fixed at 1114. {doc}`The next page <arena_published>` checks
+# the result against the ratings that Arena published.
 
 # %% tags=["hide-input"]
 top = table.head(20)
 span = top["rank_lower"].astype(str) + "–" + top["rank_upper"].astype(str)
 columns = {"Rank": top["rank"], "Model": top.index, "Rating": top["score"]}
-columns |= {"Standard error": top["se"], "Votes": top["games"]}
+columns |= {"Error": top["se"], "Votes": top["games"]}
 columns["Possible ranks"] = span.where(top["rank_lower"] < top["rank_upper"], top["rank"].map(str))
 bk.table(pd.DataFrame(columns).head(10), {"Votes": "{:,}"}, precision=1, index=False)
 
@@ -181,8 +182,8 @@ bk.glue(
 # %% [markdown]
 # The first three places are clear, and the fourth is not ({numref}`arena-leaderboard`). Over the
 # whole table, {glue:text}`unresolved` of the {glue:text}`neighbours` gaps between neighbours are
-# within their 95% margin of zero. The median gap is {glue:text}`usual_gap:.1f` points, and its
-# standard error {glue:text}`usual_error:.1f`. Two cautions apply to any such table.
+# within their 95% margin of zero. The median gap is {glue:text}`usual_gap:.1f` points, and the
+# median error {glue:text}`usual_error:.1f`. Two cautions apply to any such table.
 #
 # **To compare two items, use the error of their gap.** Errors add in squares, and the doubt about
 # where the anchor stands, which is in both intervals, cancels in a gap. So overlap is too cautious
@@ -208,7 +209,7 @@ distances = pd.DataFrame(
         bk.METHODS[method].label: {
             "Median distance from MLE": shift.median(),
             "Largest": shift.max(),
-            "Models moved by over two standard errors": (shift > 2 * mle.se).mean(),
+            "Beyond two errors": (shift > 2 * mle.se).mean(),
         }
         for method, shift in shifts.items()
     }
@@ -222,23 +223,27 @@ bk.glue(usual_se=mle.se.median(), median_votes=np.median(games))
 
 # %% [markdown]
 # Distances are in Elo points, between ratings centred on their mean, whose median standard error is
-# {glue:text}`usual_se:.1f`. The median pair has {glue:text}`median_votes:.0f` votes, so this is the
+# {glue:text}`usual_se:.1f`. The last column is the share of models that move by more than two
+# standard errors.
+#
+# The median pair has {glue:text}`median_votes:.0f` votes, so this is the
 # large-$k$ world of the talk, and its single weighted solve lands within one standard error of
 # maximum likelihood for every model. Plain least squares and Rank Centrality do not. Neither knows
 # how many votes lie behind a ratio, so a pair with three votes counts like one with three thousand.
 #
 # ## Are the error bars right?
 #
-# The errors come from the Laplacian of {doc}`least_squares`, by a formula that {doc}`resistance`
-# derives. We can check them with no theory. Deal the votes at random into two halves, and fit each.
-# The two ratings of a model should differ by about $\sqrt{\text{se}_1^2 + \text{se}_2^2}$, and by
-# more than 1.96 times that in one case in twenty.
+# The errors come from {ref}`the Laplacian <least-squares-laplacian>`, by a formula that we derive
+# in {doc}`resistance`. We can check them with no theory. Deal the votes at random into two halves,
+# and fit each. The difference between a model's two ratings has a variance that is the sum of
+# their two variances, and should pass 1.96 standard errors in one case in twenty.
 
 
 # %%
 def split(rng):
     half = rng.binomial(counts, 0.5)
-    one, other = (pr.fit(comparisons(*part), "mle") for part in (half, counts - half))
+    one = pr.fit(pr.Comparisons.from_counts(*pairs, *half), "mle")
+    other = pr.fit(pr.Comparisons.from_counts(*pairs, *(counts - half)), "mle")
     z = (one.scores - other.scores) / np.hypot(one.se, other.se)
     return {"covered": (z.abs() < 1.96).mean()}
 
@@ -265,7 +270,8 @@ bk.glue(splits=splits, covered=coverage.value, low=coverage.lower, high=coverage
 # %%
 predicted = ranking.probability(votes["model_a"], votes["model_b"])
 observed = (counts[0] + counts[2] / 2) / games
-variance = (observed * (1 - observed) - counts[2] / games / 4) / games  # see Exercise 2
+# Ties make a vote less noisy than a coin: see Exercise 2.
+variance = (observed * (1 - observed) - counts[2] / games / 4) / games
 busy = games >= 100
 misses = (observed - predicted)[busy]
 z = misses / np.sqrt(variance[busy])
@@ -324,7 +330,7 @@ bk.glue(spread=np.sqrt(np.mean(z**2)), far=(np.abs(z) > 3).mean(), misfit=100 * 
 # :::
 
 # %% tags=["solution"]
-decisive = pr.fit(comparisons(counts[0], counts[1], 0), "mle", scale="elo").scores
+decisive = pr.fit(pr.Comparisons.from_counts(*pairs, *counts[:2]), "mle", scale="elo").scores
 stretch, agreement = decisive.std() / mle.scores.std(), stats.kendalltau(decisive, mle.scores)[0]
 assert stretch > 1.2 and agreement > 0.9
 print(f"The spread grows {stretch:.2f} times, and {(1 + agreement) / 2:.1%} of pairs keep order.")

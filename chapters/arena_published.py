@@ -1,8 +1,8 @@
 # %% [markdown]
 # # Arena's published ratings
 #
-# {doc}`arena` rebuilt a leaderboard from its votes, with none of its makers' code. Is it the
-# leaderboard that they published?
+# {doc}`The last chapter <arena>` rebuilt a leaderboard from its votes, with none of its makers'
+# code. Is it the leaderboard that they published?
 #
 # This is an end-to-end check of the library against an outside answer. We compare with the ratings
 # that Chatbot Arena {cite:p}`chiang2024` published on 13 August 2024, as kept in Shotaro Nakamura's
@@ -22,9 +22,11 @@ published = bk.datasets.arena_ratings()
 votes = bk.datasets.arena_votes()
 
 ties = votes["ties"] + votes["both_bad"]
-data = pr.Comparisons.from_counts(votes.model_a, votes.model_b, votes.wins_a, votes.wins_b, ties)
+decisive = [votes[c] for c in ("model_a", "model_b", "wins_a", "wins_b")]
+data = pr.Comparisons.from_counts(*decisive, ties)
 anchor = ("mixtral-8x7b-instruct-v0.1", 1114)
-ours = pr.fit(data, "mle", scale="elo", anchor=anchor).table().set_index("item")
+ranking = pr.fit(data, "mle", scale="elo", anchor=anchor)
+ours = ranking.table().set_index("item")
 
 both = ours.join(published, how="inner")
 both["difference"] = both["score"] - both["published"]
@@ -83,8 +85,9 @@ bk.table(shown, {"Votes": "{:,}"}, precision=1)
 
 # %%
 def distances(method, ties):
-    data = pr.Comparisons.from_counts(*(votes[name] for name in votes.columns[:4]), ties)
-    return (pr.fit(data, method, scale="elo", anchor=anchor).scores - published).dropna().abs()
+    data = pr.Comparisons.from_counts(*decisive, ties)
+    scores = pr.fit(data, method, scale="elo", anchor=anchor).scores
+    return (scores - published).dropna().abs()
 
 
 others = {

@@ -60,7 +60,7 @@ bk.table(pd.DataFrame(scale), formats, precision=1, index=False)
 # %% [markdown]
 # This is a strong assumption. It describes all $n(n-1)/2$ pairs with $n$ numbers, which is why it
 # can predict pairs that never met. It also rules out rock, paper and scissors, and any effect of a
-# third option on the choice between two. {doc}`decoys` takes up what happens when those occur.
+# third option on the choice between two. {doc}`Later chapters <decoys>` take up those cases.
 #
 # ## The likelihood
 #
@@ -97,6 +97,8 @@ wins = np.zeros((4, 4))  # wins[i, j] is W_ij
 wins[data.a, data.b], wins[data.b, data.a] = data.wins_a, data.wins_b
 games, scores = wins + wins.T, ranking.scores.to_numpy()
 expected = (games * expit(scores[:, None] - scores)).sum(axis=1)
+
+# %% tags=["hide-input"]
 columns = {"score": scores, "games": data.games, "wins": wins.sum(axis=1), "expected": expected}
 bk.table(pd.DataFrame(columns, data.items.rename("item")), {"games": "{:.0f}", "wins": "{:.0f}"})
 
@@ -111,8 +113,8 @@ bk.glue(elm_share=share[3], cedar_share=share[2], ash_elm=ranking.probability("A
 # Cedar has the higher score, because it had to face Ash and Birch. The model also fills in the
 # pairs that never met: Ash would beat Elm {glue:text}`ash_elm:.0%` of the time.
 #
-# Notice what {eq}`btl-gradient` leaves out. Given the schedule, only each item's *total* of wins
-# matters, and not whom they came against. The totals are sufficient statistics.
+# Notice what equation {eq}`btl-gradient` leaves out. Given the schedule, only each item's *total*
+# of wins matters, and not whom they came against. The totals are sufficient statistics.
 #
 # (btl-identifiability)=
 # ## What the data can determine
@@ -133,7 +135,7 @@ bk.glue(elm_share=share[3], cedar_share=share[2], ash_elm=ranking.probability("A
 # leagues says which league is stronger, and `pairrank` will not pretend that it does.
 
 # %%
-apart = pr.Comparisons.from_counts(["Ash", "Fir"], ["Birch", "Oak"], [6, 9], [4, 1])
+apart = pr.Comparisons.from_counts(["Ash", "Fir"], ["Birch", "Oak"], 6, 4)
 try:
     pr.fit(apart, "mle").probability("Ash", "Oak")
 except pr.NotConnectedError as error:
@@ -220,13 +222,15 @@ def has_maximum(data):
 
 def trial(rng):
     for n in sizes:
-        graph, truth = gallery.erdos_renyi(n, 10, rng), simulate.scores(n, 20, rng)
+        graph = gallery.erdos_renyi(n, 10, rng)
+        truth = simulate.scores(n, 20, rng)
         for k in lengths:
             data = simulate.comparisons(graph, truth, k, rng)
             yield {"n": n, "k": k, "exists": has_maximum(data)}
 
 
-found = simulate.repeat(trial, trials, seed).groupby(["n", "k"])["exists"].sum()
+runs = simulate.repeat(trial, trials, seed)
+found = runs.groupby(["n", "k"])["exists"].sum()
 
 # %%
 fig, ax = plt.subplots(figsize=(6.4, 3.6))
@@ -247,13 +251,13 @@ bk.figure(
 
 # %% tags=["remove-input"]
 assert found[500, 1] < 0.05 * trials and found[500, 2] < found[20, 2]
-bk.glue(small_exists=found[20, 2] / trials, large_exists=found[500, 2] / trials)
+bk.glue(trials=trials, small_exists=found[20, 2], large_exists=found[500, 2])
 
 # %% [markdown]
-# It is the usual case for sparse data ({numref}`btl-existence-rate`). With two games a pair, the
-# MLE exists in {glue:text}`small_exists:.0%` of the leagues of 20, and in
-# {glue:text}`large_exists:.0%` of the leagues of 500. It takes only one item with a perfect record,
-# good or bad, and a larger league has more candidates.
+# For large, sparse data, failure is the rule ({numref}`btl-existence-rate`). With two games a pair,
+# the MLE exists in {glue:text}`small_exists` of {glue:text}`trials` leagues of 20 items, and in
+# {glue:text}`large_exists` of as many leagues of 500. It takes only one item that won or lost every
+# game, and a larger league has more candidates.
 #
 # (btl-smoothed)=
 # ### The default: smoothed
@@ -267,14 +271,14 @@ bk.glue(small_exists=found[20, 2] / trials, large_exists=found[500, 2] / trials)
 # Here is the newcomer who won ten games out of ten.
 
 # %%
-with_newcomer = data + pr.Comparisons.from_counts(["Oak"], ["Birch"], [10], [0])
+with_newcomer = data + pr.Comparisons.from_counts(["Oak"], ["Birch"], 10, 0)
 try:
     pr.fit(with_newcomer, "mle")
 except pr.NoSolutionError as error:
     print(error)
 
 smoothed = pr.fit(with_newcomer)
-bk.table(smoothed.table()[["rank", "item", "score", "se", "games"]], index=False)
+bk.table(smoothed.table()[["item", "score", "se", "games"]], index=False)
 
 # %% tags=["remove-input"]
 assert np.isclose(smoothed.probability("Oak", "Birch"), 10.5 / 11) and smoothed.se.idxmax() == "Oak"
@@ -315,14 +319,14 @@ bk.glue(oak=smoothed.probability("Oak", "Birch"))
 moves = np.divide(wins.T, games, out=np.zeros((4, 4)), where=games > 0)
 moves /= (games > 0).sum(axis=1).max()
 moves += np.diag(1 - moves.sum(axis=1))
-whereabouts = np.array([np.linalg.matrix_power(moves, step)[3] for step in range(41)])
+walk = np.array([np.linalg.matrix_power(moves, t)[3] for t in range(41)])
 
 centrality = pr.fit(data, "rank_centrality")
 
 # %%
 fig, ax = plt.subplots(figsize=(6.4, 3.6))
 for item, (name, dashes) in enumerate(zip(data.items, ["-", "--", "-.", ":"], strict=True)):
-    (line,) = ax.plot(whereabouts[:, item], linestyle=dashes, label=name)
+    (line,) = ax.plot(walk[:, item], linestyle=dashes, label=name)
     ax.plot(42, softmax(scores)[item], "<", color=line.get_color(), markersize=7)
 ax.plot([], [], "<", color="#555555", label="MLE weights")
 ax.set(xlabel="Steps of the walk", ylabel="Chance of being the favourite", ylim=(0, 1.02))
@@ -357,8 +361,8 @@ bk.glue(difference=difference)
 #
 # Both ask that an item's surprises cancel. MLE weighs each pair by its number of games, which is
 # how much it knows. Rank Centrality weighs it by the *strength* of its two items, and so pays
-# little attention to games between weak ones. {doc}`experiments` measures what that costs. Nor does
-# it escape {prf:ref}`btl-ford`: a fan who reaches an unbeaten item never leaves.
+# little attention to games between weak ones. We {doc}`measure the cost <experiments>` later. Nor
+# does it escape {prf:ref}`btl-ford`: a fan who reaches an unbeaten item never leaves.
 #
 # ## Recap
 #

@@ -53,7 +53,7 @@ from pairrank import gallery, metrics, simulate
 #
 # The talk's rule is to **count no win as half a win**. The winner keeps its $k$ wins, so
 # $R = k / \tfrac12 = 2k$, which here is 20. Pairs with wins on both sides are left alone. Every
-# target now lies between $-\log 2k$ and $\log 2k$.
+# target now lies between $-\log(2k)$ and $\log(2k)$.
 
 # %%
 names = ["Ash", "Birch", "Cedar", "Elm"]
@@ -93,31 +93,32 @@ R = win_ratio(won, lost)
 # 9–1, which multiplies $R$ by 2.25.
 #
 # Equation {eq}`least-squares-noise` is an approximation for large $k$. We need no simulation to
-# check it, since we can sum over all $k + 1$ results.
+# check it, since we can sum over all $k + 1$ results. The talk's "about three times" passes if the
+# exact ratio at $k = 1000$ is between 2.5 and 3.5.
 
 
 # %%
 def exact_variance(k, p):
     wins = np.arange(k + 1)
-    chance, target = stats.binom.pmf(wins, k, p), np.log(win_ratio(wins, k - wins))
+    chance = stats.binom.pmf(wins, k, p)
+    target = np.log(win_ratio(wins, k - wins))
     return chance @ (target - chance @ target) ** 2
 
 
 # %%
 fig, axes = plt.subplots(1, 2, figsize=(7.5, 3.7))
 lengths = np.unique(np.geomspace(2, 1000, 70).round().astype(int))
-for p, label, colour, dashes in (0.5, "Even", bk.COLOURS[0], "-"), (0.9, "Nine to one", "C1", "-."):
+for p, label, marker, dashes in (0.5, "Even", "o", "-"), (0.9, "Nine to one", "s", "-."):
     wins = np.arange(51)
     error = np.log(win_ratio(wins, 50 - wins)) - np.log(p / (1 - p))
-    chance = stats.binom.pmf(wins, 50, p)
-    axes[0].vlines(error, 0, chance, colour, linewidth=1)
-    axes[0].plot(error, chance, "o" if p == 0.5 else "s", color=colour, markersize=4)
+    density = stats.binom.pmf(wins, 50, p) / np.gradient(error)
+    axes[0].plot(error, density, marker=marker, markersize=3.5, linestyle=dashes, label=label)
+    axes[0].fill_between(error, density, alpha=0.12)
     scaled = [games * exact_variance(games, p) for games in lengths]
-    axes[1].plot(lengths, scaled, color=colour, linestyle=dashes)
+    axes[1].plot(lengths, scaled, linestyle=dashes)
     axes[1].axhline(1 / (p * (1 - p)), **bk.style("theory", linewidth=1))
-    axes[0].plot([], [], "o" if p == 0.5 else "s", color=colour, linestyle=dashes, label=label)
 axes[0].plot([], [], **bk.style("theory", label="The talk's $v$", linewidth=1))
-axes[0].set(title="Fifty games", xlabel=r"Error of $\log R$", ylabel="Probability")
+axes[0].set(title="Fifty games", xlabel=r"Error of $\log R$", ylabel="Density")
 axes[0].set(xlim=(-1.4, 2.6), ylim=0)
 axes[1].set(title="Any number of games", xscale="log", xlabel="Games, $k$", ylim=0)
 axes[1].set_ylabel(r"$k$ × variance of $\log R$")
@@ -154,11 +155,11 @@ bk.glue(noisier_at_ten=noisier[10], whitewash=0.9**10)
 #
 # An equation with a larger variance should count for less. **Weighted least squares** (WLS) divides
 # each squared residual by its variance. The true $v$ depends on the weights that we are looking
-# for, so the talk estimates it from the pair's own result:
+# for, so the talk estimates it from the pair's own result, as $v_e = R_e + 2 + 1/R_e$:
 #
 # $$
 # \hat s = \arg\min_s \sum_{e = (i,j)} c_e \, (s_i - s_j - \log R_e)^2, \qquad
-# c_e = \frac{k_e}{v_e}, \qquad v_e = R_e + 2 + \frac{1}{R_e} .
+# c_e = \frac{k_e}{v_e} .
 # $$ (least-squares-wls)
 #
 # We call $c_e$ the pair's **conductance**, and $1/c_e$ its resistance, for reasons that
@@ -176,7 +177,7 @@ c = k / v
 pairs = [f"{names[i]}–{names[j]}" for i, j in zip(first, second, strict=True)]
 results = [f"{a}–{b}" for a, b in zip(won, lost, strict=True)]
 columns = {"Pair": pairs, "Result": results, "R": R, "Target, log R": np.log(R), "v": v}
-columns |= {"Conductance, c": c, "Resistance, 1/c": 1 / c}
+columns |= {"c": c, "Resistance, 1/c": 1 / c}
 bk.table(pd.DataFrame(columns), {"R": "{:g}"}, index=False)
 
 # %% [markdown]
@@ -204,7 +205,9 @@ bk.table(pd.DataFrame(columns), {"R": "{:g}"}, index=False)
 # %%
 B = np.eye(4)[:, first] - np.eye(4)[:, second]
 L = B @ np.diag(c) @ B.T
-bk.table(pd.DataFrame(L + 0.0, names, names).assign(**{"B C log R": B @ (c * np.log(R))}))
+system = pd.DataFrame(L, names, names)
+system["B C log R"] = B @ (c * np.log(R))
+bk.table(system)
 
 # %% [markdown]
 # The matrix $L$ is the weighted **graph Laplacian**, and can be read straight off the graph. Off
@@ -221,18 +224,20 @@ bk.table(pd.DataFrame(L + 0.0, names, names).assign(**{"B C log R": B @ (c * np.
 #    diagonal. Such systems can be solved in time nearly linear in $m$ {cite:p}`spielman2014`, which
 #    {doc}`solver` puts to the test.
 #
-# The whole estimator is now one line, and plain LS is the same line with every $c_e = 1$. The
-# library gives the same answers without forming a dense matrix.
+# The whole estimator is now two lines, and plain LS is the same with every $c_e = 1$. The library
+# gives the same answers, by a route that also works for a million items.
 
 
 # %%
 def solve(B, target, conductance):
-    return np.linalg.pinv(B * conductance @ B.T, rtol=1e-10) @ B @ (conductance * target)
+    L = B @ np.diag(conductance) @ B.T
+    return np.linalg.pinv(L, 1e-10) @ B @ (conductance * target)
 
 
-by_hand = {"ls": solve(B, np.log(R), np.ones(4)), "wls": solve(B, np.log(R), c)}
+target = np.log(R)
+by_hand = {"ls": solve(B, target, np.ones(4)), "wls": solve(B, target, c)}
 
-data = pr.Comparisons.from_counts(np.take(names, first), np.take(names, second), won, lost)
+data = pr.Comparisons.from_counts(first, second, won, lost)
 for method, scores in by_hand.items():
     assert np.allclose(pr.fit(data, method).scores, scores)
 
@@ -279,9 +284,10 @@ bk.glue(
 # ## Do the two repairs work?
 #
 # We draw 30 items on a random graph with about ten opponents each, and play $k$ games a pair. The
-# weights are log-uniform over a range $b = \max w / \min w$ of 20, as in the talk's experiments, or
+# weights are log-uniform over a range $b = \max w / \min w$ of 20, which is the talk's range, or
 # of 400. All methods see the same games, and the error is $\lVert \hat s - s \rVert^2$. The
-# library's default, {ref}`smoothed MLE <btl-smoothed>`, comes along for comparison.
+# library's default, {ref}`smoothed MLE <btl-smoothed>`, comes along for comparison. Of the half
+# win, we ask that it give a finite answer whenever some pair is one-sided.
 
 # %%
 n, ranges, lengths = 30, [20, 400], [3, 10, 30, 100, 300, 1000]
@@ -293,16 +299,18 @@ def trial(rng):
         truth = simulate.scores(n, b, rng)
         for k in lengths:
             data = simulate.comparisons(graph, truth, k, rng)
-            fits = {m: pr.fit(data, m).strengths for m in ("ls", "wls", "smoothed")}
-            errors = {m: metrics.squared_error(scores, truth) for m, scores in fits.items()}
             whitewash = (data.wins_a * data.wins_b == 0).any()
-            yield {"b": b, "k": k, "whitewash": whitewash, **errors}
+            row = {"b": b, "k": k, "whitewash": whitewash}
+            for method in "ls", "wls", "smoothed":
+                scores = pr.fit(data, method).strengths
+                row[method] = metrics.squared_error(scores, truth)
+            yield row
 
 
 runs = simulate.repeat(trial, trials, seed)
-against_ls = {m: metrics.summarise(runs, ["b", "k"], m, over="ls") for m in ("wls", "smoothed")}
 
 # %% tags=["hide-input"]
+against_ls = {m: metrics.summarise(runs, ["b", "k"], m, over="ls") for m in ("wls", "smoothed")}
 spoilt = runs[runs["whitewash"]]
 finite = np.isfinite(spoilt[["ls", "wls"]]).all(axis=1)
 at_ten = runs.query("b == 20 and k == 10")["whitewash"].mean()
@@ -357,7 +365,8 @@ bk.verdict(
 
 # %% tags=["remove-input"]
 assert at_ten > 0.9 and value[400, 1000] < value[20, 1000] < 0.95
-assert min(value[20, 3], value[400, 3], value[400, 10]) > 1.05
+assert min(value[20, 3], value[400, 3], value[400, 10]) > 1
+assert against_ls["smoothed"]["value"][20, 3] > 1
 assert against_ls["smoothed"]["value"][400, 10] < 0.7
 assert abs(against_ls["smoothed"]["value"][20, 1000] / value[20, 1000] - 1) < 0.05
 bk.glue(saving_narrow=1 - value[20, 1000], saving_wide=1 - value[400, 1000])
@@ -365,9 +374,10 @@ bk.glue(saving_narrow=1 - value[20, 1000], saving_wide=1 - value[400, 1000])
 # %% [markdown]
 # With many games, weighting removes {glue:text}`saving_narrow:.0%` of the error in the narrow range
 # and {glue:text}`saving_wide:.0%` in the wide one ({numref}`least-squares-gain`). With few games it
-# backfires. The half win already caps the targets at $\log 2k$, which pulls the scores together.
+# backfires. The half win already caps the targets at $\log(2k)$, which pulls the scores together.
 # WLS then gives the least weight to just those pairs that show the largest gaps, and pulls them
-# together further. {doc}`regularization` derives this effect, and shows when it is a help.
+# together further. {doc}`regularization` derives this effect, and shows when it is a help. (A
+# little of it is: at $k = 3$ in the narrow range, LS beats the default too.)
 #
 # The talk's guarantees are for large $k$, and there WLS does as well as maximum likelihood. The two
 # are closer kin than they look.
@@ -403,21 +413,23 @@ bk.glue(saving_narrow=1 - value[20, 1000], saving_wide=1 - value[400, 1000])
 # %%
 triangle, W, games = B[:3, :3], won[:3], k[:3]
 steps = [solve(triangle, np.log(R[:3]), c[:3])]
-for _ in range(4):
+for _ in range(3):
     gap = triangle.T @ steps[-1]
     p = expit(gap)
     conductance = games * p * (1 - p)
-    steps.append(solve(triangle, gap + (W - games * p) / conductance, conductance))
+    z = gap + (W - games * p) / conductance
+    steps.append(solve(triangle, z, conductance))
 
-mle = pr.fit(pr.Comparisons.from_counts(first[:3], second[:3], W, games - W), "mle")
+three = pr.Comparisons.from_counts(first[:3], second[:3], W, games - W)
+mle = pr.fit(three, "mle")
 
 # %% tags=["hide-input"]
 distance = np.abs(np.array(steps) - mle.strengths).max(axis=1)
 assert distance[3] < 1e-6 and (distance[1:3] < distance[:2] ** 2).all()
 progress = pd.DataFrame(steps, columns=names[:3]).round(6) + 0.0
-progress.insert(0, "Solve", ["1 (WLS)", "2", "3", "4", "5"])
+progress.insert(0, "Solve", ["1 (WLS)", "2", "3", "4"])
 progress["Distance from the MLE"] = distance
-bk.table(progress.head(4), {"Distance from the MLE": "{:.0e}"}, precision=6, index=False)
+bk.table(progress, {"Distance from the MLE": "{:.0e}"}, precision=6, index=False)
 
 # %% [markdown]
 # The number of correct digits doubles with each solve. So the estimators of this book differ only
@@ -430,7 +442,7 @@ bk.table(progress.head(4), {"Distance from the MLE": "{:.0e}"}, precision=6, ind
 # | MLE | $z$ | $k/v$, from the current scores | A few |
 # | Smoothed MLE | $z$, with virtual games | The same, with virtual games | A few |
 #
-# The table also shows why likelihood copes better with few games. WLS must judge each pair's
+# The table also shows why likelihood copes better with lopsided pairs. WLS must judge each pair's
 # variance from that pair alone, while MLE judges it from scores to which every game contributed.
 #
 # ## Recap

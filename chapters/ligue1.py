@@ -42,18 +42,17 @@ ranking = pr.fit(pr.read(played), home=True, ties="davidson")
 
 # %% tags=["hide-input"]
 table["half_wins"] = league.standings(played, win=2)["points"] / 2
-table = table.join(ranking.table().set_index("item")[["score", "se", "rank"]])
+table = table.join(ranking.table().set_index("item")[["score", "rank"]])
 headings = {
     "place": "Place",
     "club": "Club",
     "points": "Points",
     "half_wins": "Wins + ½ draws",
     "score": "BTL score",
-    "se": "Standard error",
     "rank": "BTL rank",
 }
 shown = table.reset_index().head(12)[list(headings)].rename(columns=headings)
-bk.table(shown, {"Wins + ½ draws": "{:.1f}"}, index=False)
+bk.table(shown, {"Wins + ½ draws": "{:.1f}", "BTL score": "{:z.2f}"}, index=False)
 
 # %% tags=["remove-input"]
 nice, reims, rennes, lille = "OGC Nice", "Stade de Reims", "Stade Rennais", "Lille OSC"
@@ -94,7 +93,7 @@ bk.glue(
 # In a finished season that mean would be $-s_i/(n-1)$, and not zero, since a club never has to play
 # itself. We subtract this, to leave only what is due to stopping early.
 
-# %%
+# %% tags=["hide-input"]
 clubs, n = ranking.data.items, len(ranking.data.items)
 hosted = pd.crosstab(played["home_team"], played["away_team"]).loc[clubs, clubs].to_numpy()
 meetings, extra_away = hosted + hosted.T, hosted.sum(axis=0) - hosted.sum(axis=1)
@@ -122,7 +121,7 @@ bk.figure(
     caption="""How much harder each club's first 26 matches were than its whole season, with 95%
     intervals. Nice had a harder start than Reims.""",
     alt="""Twenty clubs sorted by the difficulty of their schedule, each with an error bar.
-    Nice lies to the right of zero, and Reims to the left.""",
+    Nice lies clearly to the right of zero, and Reims close to it.""",
 )
 
 # %% [markdown]
@@ -176,7 +175,7 @@ bk.glue(worth=worth)
 # The talk picked the right club ({numref}`ligue1-schedules`). A side as strong as these two would
 # expect {glue:text}`worth:.1f` more points from Reims's fixtures than from Nice's. In a tight table
 # that is enough to matter. Rennes is {glue:text}`rennes_lead` points ahead of Nice, and still ahead
-# when a draw counts half. Allow for the schedule as well, and Nice passes it.
+# when a draw counts half. Allow for the schedule as well, and Nice just passes it.
 #
 # But do not mistake a fairer order for a sure one. Nice's lead of {glue:text}`gap:.2f` over Reims
 # has a standard error of {glue:text}`gap_error:.2f`. The schedule is worth less than one win, and
@@ -184,14 +183,15 @@ bk.glue(worth=worth)
 #
 # ## How it might have ended
 #
-# So rather than one order, give each club's chance of each place. We add the prior, which
-# {ref}`the Bundesliga showed <season-calibration>` that a forecast needs. Clubs that end level on
+# So rather than one order, give each club's chance of each place. We add the prior, since
+# {ref}`a forecast is overconfident without it <season-calibration>`. Clubs that end level on
 # points draw lots.
 
 
 # %%
 def play_out(played, left, seed):
-    ranking = pr.fit(pr.read(played), home=True, ties="davidson", prior="learn")
+    data = pr.read(played)
+    ranking = pr.fit(data, home=True, ties="davidson", prior="learn")
     return pr.forecast(ranking, left, simulations=simulations, seed=seed)
 
 
@@ -234,7 +234,8 @@ bk.glue(
 # ## The season that did stop
 
 # %%
-done, cancelled = abandoned.dropna(), abandoned[abandoned["home_score"].isna()]
+done = abandoned.dropna()
+cancelled = abandoned.drop(done.index)
 chances = play_out(done, cancelled, seed)
 
 # %% tags=["remove-input"]
@@ -322,7 +323,7 @@ bk.glue(
 # - The schedule was worth less than one win. That can swap neighbours, and is less than the noise.
 # - In 2019–20 the title and last place were all but settled. The European places were not.
 #
-# We have used the model on trust so far. {doc}`btl_model` opens it up.
+# We have used the model on trust so far. {doc}`The next chapter <btl_model>` opens it up.
 #
 # ## Exercises
 #
@@ -333,8 +334,9 @@ bk.glue(
 # :::{dropdown} Solution
 # Not directly. The likelihood depends on the results only through each club's total of wins and
 # half draws, and the league's totals of home wins and draws ({doc}`btl_model`). A win over Monaco
-# with a loss to a weak club is as much evidence as the reverse. Nice's score moves only because the
-# two opponents' totals change. BTL credits a club for *whom it played*, and not for whom it beat.
+# with a loss to a weak club is as much evidence as the reverse. Nice's own total is unchanged, so
+# its score moves only a little, through the other totals. BTL credits a club for *whom it played*,
+# and not for whom it beat.
 # :::
 #
 # **2.** A league could share out prize money by *expected* final place. Which clubs of 2019–20

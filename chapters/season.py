@@ -46,8 +46,8 @@ tiny = pd.DataFrame(
     columns=["home_team", "away_team", "home_score", "away_score"],
 )
 ranking = pr.fit(pr.read(tiny))
-table = league.standings(tiny)[["games", "points"]].assign(score=ranking.scores)
-bk.table(table)
+table = league.standings(tiny).assign(score=ranking.scores)
+bk.table(table[["games", "points", "score"]])
 
 # %% tags=["remove-input"]
 assert table.points["Oak"] > table.points["Ash"] and table.score["Ash"] > table.score["Oak"]
@@ -153,7 +153,7 @@ bk.glue(
 stops = []
 for year, season in seasons.items():
     win = points_for_a_win(year)
-    final_place = league.standings(season, win)["place"]
+    final = league.standings(season, win)["place"]
     for share in shares:
         played, left = league.stop(season, share)
         table, data = league.standings(played, win), pr.read(played)
@@ -162,14 +162,15 @@ for year, season in seasons.items():
             "prior": pr.fit(data, home=True, ties="davidson", prior="learn"),
         }
         ratings = {
-            "points": table["points"] / table["games"].mean(),  # one divisor for all clubs
+            # One divisor for all clubs, to make seasons comparable.
+            "points": table["points"] / table["games"].mean(),
             "points_per_game": table["points"] / table["games"],
             "smoothed": fits["smoothed"].scores,
             "prior": fits["prior"].scores,
             "goals": table["goal_difference"] / table["games"],
         }
         key = {"season": year, "share": share}
-        stops.append((key, table, left, fits, pd.DataFrame(ratings), final_place))
+        stops.append((key, table, left, fits, pd.DataFrame(ratings), final))
 
 # %% [markdown]
 # ## Which rating predicts best?
@@ -186,11 +187,11 @@ for year, season in seasons.items():
 
 # %% tags=["hide-input"]
 leads, orders = [], []
-for key, table, left, _, ratings, final_place in stops:
+for key, table, left, _, ratings, final in stops:
     lead = ratings.loc[left["home_team"]] - ratings.loc[left["away_team"]].to_numpy()
     leads.append(lead.assign(**key, nothing=0.0, outcome=league.outcomes(left)))
     split = ratings.add(1e-6 * table["goal_difference"], axis=0)
-    orders.append(key | {name: league.misordered(split[name], final_place) for name in split})
+    orders.append(key | {name: league.misordered(split[name], final) for name in split})
 leads = pd.concat(leads, ignore_index=True)
 wrong = pd.DataFrame(orders).set_index(["season", "share"])
 
@@ -225,10 +226,8 @@ def written(estimate, digits=1):
 
 summary = {
     look["label"]: {
-        "Log loss, less that of points (thousandths)": written(over_seasons(extra_loss[name])),
-        "Pairs in the wrong order, less that of points (%)": written(
-            over_seasons(extra_wrong[name]), 2
-        ),
+        "Extra log loss (‰)": written(over_seasons(extra_loss[name])),
+        "Extra wrong pairs (%)": written(over_seasons(extra_wrong[name]), 2),
     }
     for name, look in looks.items()
 }
@@ -277,8 +276,9 @@ bk.glue(
 )
 
 # %% [markdown]
-# The table averages over the five stops, and {numref}`season-ratings` shows each. Every interval is
-# a 95% interval that takes the season as its unit, since the stops of one season share their luck.
+# Each rating is set against points, so a negative number is a gain. The table averages over the
+# five stops, and {numref}`season-ratings` shows each. Every interval is a 95% interval that takes
+# the season as its unit, since the stops of one season share their luck.
 #
 # **Points are hard to beat.** Against knowing only who is at home, points lower the log loss by
 # {glue:text}`points_gain:.1f` thousandths. BTL adds {glue:text}`btl_gain:.1f` to that, which cannot
@@ -356,14 +356,14 @@ bk.glue(
 
 # %%
 variants = {
-    "BTL, scores taken as exact": ("smoothed", False, False),
-    "BTL, scores uncertain": ("smoothed", True, False),
-    "With a prior, scores taken as exact": ("prior", False, False),
-    "With a prior, scores uncertain": ("prior", True, False),
-    "The same, split by goals so far": ("prior", True, True),
+    "BTL, exact scores": ("smoothed", False, False),
+    "BTL, uncertain": ("smoothed", True, False),
+    "Prior, exact scores": ("prior", False, False),
+    "Prior, uncertain": ("prior", True, False),
+    "The same, by goals": ("prior", True, True),
 }
 events = []
-for number, (key, table, left, fits, _, final_place) in enumerate(stops):
+for number, (key, table, left, fits, _, final) in enumerate(stops):
     for variant, (name, uncertainty, by_goals) in variants.items():
         chances = pr.forecast(
             fits[name],
@@ -374,8 +374,9 @@ for number, (key, table, left, fits, _, final_place) in enumerate(stops):
             simulations=simulations,
             seed=np.random.default_rng([seed, number]),
         )
-        said, happened = league.place_events(chances, final_place)
-        events.append(pd.DataFrame(key | {"variant": variant, "said": said, "happened": happened}))
+        said, happened = league.place_events(chances, final)
+        rows = {"variant": variant, "said": said, "happened": happened}
+        events.append(pd.DataFrame(key | rows))
 events = pd.concat(events, ignore_index=True)
 
 # %%
@@ -426,11 +427,11 @@ overall = metrics.summarise(totals, "variant", "upset", over="chance").loc[list(
 events["squared"] = (events["said"] - events["happened"]) ** 2
 brier = 1000 * events.groupby(["season", "variant"])["squared"].mean().unstack()[list(variants)]
 columns = {
-    "Long shots: happened ÷ forecast": [
+    "Long-shot ratio": [
         f"{value:.2f} ({lower:.2f} to {upper:.2f})" for value, lower, upper in overall.to_numpy()
     ],
-    "Brier score (thousandths)": brier.mean(),
-    "Less that of the fourth row": [
+    "Brier (‰)": brier.mean(),
+    "Less row 4": [
         None if name == brier.columns[3] else written(metrics.mean(brier[name] - brier.iloc[:, 3]))
         for name in variants
     ],

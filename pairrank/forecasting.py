@@ -1,5 +1,6 @@
 """How a league may end: play the remaining fixtures many times over."""
 
+import re
 from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any, TypeAlias
@@ -76,6 +77,10 @@ def forecast(
     members = _members(ranking, sides)
     first, second, at_home = _fixtures(fixtures, sides)
     precedence = np.zeros(len(sides)) if tiebreak is None else _precedence(tiebreak, sides)
+    try:
+        rng = np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        raise InputError(f"seed is {seed!r}: give a whole number from 0, or a generator") from None
     size = len(first) + len(sides)
     most = MOST_SIMULATED // size
     if not (isinstance(simulations, int | np.integer) and 1 <= simulations <= most):
@@ -89,7 +94,7 @@ def forecast(
     centre = ranking.estimate.parameters[used, None]
     spread = _error_factor(ranking, used) if uncertainty else np.empty((len(used), 0))
     credit_first, credit_second = _credit(first, n), _credit(second, n)
-    rng, counts = np.random.default_rng(seed), np.zeros(n * n)
+    counts = np.zeros(n * n)
     batch = max(BATCH_ENTRIES // size, min(n // 4, 64), 1)
     for done in range(0, simulations, batch):
         runs = min(batch, simulations - done)
@@ -200,7 +205,7 @@ def _fixtures(fixtures: Any, sides: pd.Index) -> tuple[Ints, Ints, Floats]:
     pairs = frame[named[0]] if named else frame
     if pairs.shape[1] != 2:
         raise shape
-    if "away" in pairs.columns[0] or "home" in pairs.columns[1]:
+    if re.search("away|visit|guest", pairs.columns[0]) or re.search("home|host", pairs.columns[1]):
         pairs = pairs.iloc[:, ::-1]
     names = pd.Index(pairs.to_numpy(dtype=object).ravel())
     first, second = _find(names, sides, "fixtures name sides not in the table").reshape(-1, 2).T

@@ -119,6 +119,7 @@ def test_the_form_of_the_fixtures_changes_nothing(ranking):
         np.array(FIXTURES),
         zip(home, away, strict=True),
         {"AwayTeam": away, "HomeTeam": home},
+        {"visitor": away, "host": home},
         pd.DataFrame({"round": 9, "Away": away, "Home": home}),
         pd.DataFrame({"home_team": home, "away_team": away, "home_score": np.nan}),
     ):
@@ -161,6 +162,7 @@ def test_clusters_widen_a_forecast_and_never_narrow_it(wins):
         ({"tiebreak": {"Ash": 1}}, "leaves out sides of the table: 'Birch' and 'Cedar'"),
         ({"win": 0, "draw": 0}, "win must be positive"),
         ({"draw": 4}, "draw from 0 to win"),
+        ({"seed": -1}, "seed is -1"),
         ({"simulations": 0}, "whole number"),
         ({"simulations": 10**9}, "from 1 to 71,428,571"),
     ],
