@@ -29,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.writelines(_rank(args) if args.command == "rank" else _suggest(args))
         sys.stdout.flush()
     except BrokenPipeError:
-        # The reader, such as `head`, has seen enough. Python would complain when it flushes at exit.
+        # A reader such as `head` has seen enough. Python would complain as it flushes at exit.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (PairrankError, OSError) as error:
         _tell(f"pairrank: {error}")
@@ -44,6 +44,8 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def fit_from(args: Namespace) -> "pr.Ranking":
     """Read the file and fit it, as the parsed options say."""
+    if args.neutral is not None and not args.home:
+        raise InputError("--neutral has no effect without --home")
     with _progress("Reading"):
         data = pr.read(args.file, **{keyword: getattr(args, keyword) for keyword in READ_KEYWORDS})
     with _progress(f"Fitting {len(data.items):,} items"):

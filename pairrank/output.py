@@ -47,7 +47,7 @@ def as_json(name: str, frame: pd.DataFrame, **more: Any) -> Iterator[str]:
 
 
 def as_csv(frame: pd.DataFrame) -> Iterator[str]:
-    """Names are quoted, with an apostrophe before any that a spreadsheet would take for a formula."""
+    """Names are quoted, with an apostrophe before any that a spreadsheet would evaluate."""
     table = pa.table(
         {
             name: pa.array(cells)

@@ -18,18 +18,20 @@ from pairrank.reading.tables import HEADER_WITHIN, Cells, Table, require_few_row
 
 SEPARATORS = ",;\t|"
 LONGEST_CELL = 2**31 - 1
-BATCH = 1 << 16
+BATCH = 4096
 
 
 def delimited_tables(data: bytes) -> Iterator[Table]:
     """A table for each of the first lines, as if it were the header."""
     csv.field_size_limit(LONGEST_CELL)
+    sniffer = csv.Sniffer()
+    sniffer.preferred = []  # The commonest separator wins, not the comma.
     head = list(islice(_lines(data), 2 * HEADER_WITHIN))
     for above, line in enumerate(head[:HEADER_WITHIN]):
         # Only the header is sniffed, since titles and decimal commas would mislead.
         separator = ","
         with suppress(csv.Error):
-            separator = csv.Sniffer().sniff(line[:1000].strip(), SEPARATORS).delimiter
+            separator = sniffer.sniff(line[:1000].strip(), SEPARATORS).delimiter
         records = csv.reader(head[above:], delimiter=separator, skipinitialspace=True)
         header = [tidy(cell) for cell in next(records)]
         skipped = above + records.line_num

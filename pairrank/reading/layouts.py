@@ -4,6 +4,7 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import product
 
 from pairrank.errors import InputError, listing
@@ -130,6 +131,7 @@ class Layout:
         return list(dict.fromkeys(name for group in groups for name in group))
 
 
+@lru_cache(maxsize=1024)
 def key(name: str) -> str:
     """A column name without its case and punctuation: "Home Team" is `home_team`."""
     return re.sub(r"[\W_]+", "", fold(name))
@@ -209,8 +211,9 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
     layout = Layout(items, readings, sided, {role: own for role, own in extras.items() if own})
 
     # Beside counts of wins, a column such as "n" is their total.
-    for name in free.find(WEIGHTS if "wins" in kinds else WEIGHTS + COUNTS):
-        if name not in layout.columns and not (asked.keys() & {"count", "weight"}):
+    counts = () if "count" in asked or "wins" in kinds else COUNTS
+    for name in free.find(counts if "weight" in asked else counts + WEIGHTS):
+        if name not in layout.columns:
             shown = shlex.quote(name)
             raise InputError(
                 f"say what column {quoted(name)} means: --count {shown} if a row happened that "

@@ -34,12 +34,14 @@ class Rows:
     exact_names: bool
     remarks: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
+    parsed: dict[Column, Floats] = field(default_factory=dict)
 
     def __len__(self) -> int:
         return len(self.columns[self.layout.items[0]].codes)
 
     def results(self) -> Comparisons | Orders:
         """Read every row, or say why it was left out."""
+        self._require_rows()
         self._leave_out_furniture()
         return self._orders() if self.layout.readings[0].kind == "orders" else self._comparisons()
 
@@ -49,6 +51,9 @@ class Rows:
             where = first if count == 1 else f"first at {first}"
             self.left_out.append(f"{count:,} {what}{'s' * int(count > 1)} ({where})")
             self.columns = {name: column.select(~rows) for name, column in self.columns.items()}
+            self._require_rows()
+
+    def _require_rows(self) -> None:
         if not len(self):
             found = f", only {listing(self.left_out)}" if self.left_out else ""
             raise InputError(f"there are no results below the header{found}")
@@ -59,7 +64,6 @@ class Rows:
             columns = self.columns.values()
             if all(marks(column).any() for column in columns):
                 self._leave_out(np.all([c.spread(marks(c)) for c in columns], axis=0), what)
-        self._leave_out(np.zeros(0, bool), "")
         first, second = (fold(self.columns[name].cell(-1)) for name in self.layout.items)
         either = [(first, second)]
         if self.layout.readings[0].kind != "orders":
@@ -174,7 +178,11 @@ class Rows:
         return list(self.layout.extras.get(role, ()))
 
     def _numbers(self, name: str) -> Floats:
-        return read_numbers(self.columns[name], self.decimal, commas_separate=self.commas_separate)
+        column = self.columns[name]
+        if column not in self.parsed:
+            commas = self.commas_separate
+            self.parsed[column] = read_numbers(column, self.decimal, commas_separate=commas)
+        return self.parsed[column]
 
     def _amounts(self, name: str, empty: float | None = None) -> Floats:
         column, numbers = self.columns[name], self._numbers(name)

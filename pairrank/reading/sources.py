@@ -1,5 +1,6 @@
 """From a path, a stream or a frame to its tables. The content tells the format, not the suffix."""
 
+import codecs
 import os
 import re
 import sys
@@ -49,19 +50,23 @@ def open_tables(
 
 def _bytes(source: Any) -> bytes:
     if isinstance(source, str) and source == "-":
-        return _bytes(sys.stdin.buffer)
-    if isinstance(source, str | os.PathLike):
-        path = os.path.expanduser(source)
-        try:
-            with open(path, "rb") as file:
-                _require_few_bytes(os.fstat(file.fileno()).st_size)
-                return _bytes(pa.input_stream(file, "gzip") if path.endswith(".gz") else file)
-        except OSError as error:
-            raise InputError(f"cannot read {path!r}: {error.strerror or error}") from None
-    if not callable(getattr(type(source), "read", None)):
+        return _drain(sys.stdin.buffer)
+    if callable(getattr(type(source), "read", None)):
+        return _drain(source)
+    if not isinstance(source, str | os.PathLike):
         raise InputError(f"expected a path, a stream or a data frame, not {type(source).__name__}")
+    path = os.path.expanduser(source)
+    try:
+        with open(path, "rb") as file:
+            _require_few_bytes(size := os.fstat(file.fileno()).st_size)
+            return _drain(pa.input_stream(file, "gzip") if path.endswith(".gz") else file, size)
+    except OSError as error:
+        raise InputError(f"cannot read {path!r}: {error.strerror or error}") from None
+
+
+def _drain(stream: Any, expected: int = 0) -> bytes:
     pieces: list[bytes] = []
-    while piece := source.read(1 << 24):
+    while piece := stream.read(max(expected, 1 << 22)):
         pieces.append(piece.encode() if isinstance(piece, str) else piece)
         _require_few_bytes(sum(map(len, pieces)))
     return b"".join(pieces)
@@ -82,11 +87,13 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
     if encoding is None:
         found = chardet.detect(data, max_bytes=len(data), include_encodings=ENCODINGS)
         encoding = found["encoding"] or "utf-8"
+    if encoding == "ascii" and data.isascii():
+        return data, []
     try:
         text = data.decode(encoding)
     except (UnicodeError, LookupError) as error:
         raise InputError(
             f"the file is not Parquet, a workbook or {encoding} text ({error}); give --encoding"
         ) from None
-    unicode = encoding.lower().startswith(("utf", "ascii"))
-    return text.removeprefix("\ufeff").encode(), [] if unicode else [f"decoded as {encoding}"]
+    remarks = [] if encoding.lower().startswith("utf") else [f"decoded as {encoding}"]
+    return (data if encoding == "utf-8" else text.encode()).removeprefix(codecs.BOM_UTF8), remarks
