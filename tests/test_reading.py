@@ -66,6 +66,7 @@ def test_every_way_of_writing_the_same_games_agrees(columns):
         (("x,y,p,q", "2,1", "1,1", "0,3"), {"items": ("X", "Y"), "scores": ("p", "q")}),
         (("a,b,p,q,r", "1,0,0", "0,0,1", "0,1,0"), {"wins": ("p", "q"), "draws": "r"}),
         (("a,b,winner", "un", "nul", "deux"), {"labels": ("un", "deux", "nul")}),
+        (("a,b,winner", "A>B", "A=B", "A<B"), {"labels": ("A>B", "A<B", "A=B")}),
         (("a,b,winner", "0", "2", "1"), {"labels": (0, 1, 2)}),
         (("a,b,winner", "left", "tie", "right"), {"items": ("b", "a")}),
         (("home,away,result", "H", "D", "A"), {"items": ("away", "home")}),
@@ -98,6 +99,13 @@ def test_a_tie_noted_beside_a_winner_is_a_tie(text):
         ("a,b,winner / x,y,0 / y,x,1", {}, "--labels 1 0"),
         ("home,away,away_won / p,q,0 / q,p,1", {"outcome": "away_won"}, "--labels 1 0"),
         ("home,away,away_won / p,q,TRUE", {"outcome": "away_won"}, "--labels true false"),
+        ("a,b,preference / p,q,1 / p,q,-1", {}, "--labels 1 -1"),
+        ("a,b,score / p,q,1 / p,q,2", {}, "--labels 1 2"),
+        ("a,b,winner / p,q,1", {"labels": ("1", "1.0")}, "different outcomes"),
+        ("a,b,winner / p,q,A>B / p,q,A=B", {"labels": ("A>B", "B>A")}, "line 3: 'winner' is"),
+        ("winner,loser / p,q / Draw,p", {}, "line 3: 'winner' is 'Draw', which could be an item"),
+        ("winner,loser,k,ties / p,q,3,1", {"count": "k"}, "could count ties or mark them"),
+        ("a,b,wins_a,wins_b / p,q,1e300,1", {}, "the limit is"),
         ("a,b,result / p,q,0 / p,q,1 / p,q,2", {}, "--labels"),
         ("a,b,result / p,q,1 / p,q,0.7", {}, "line 3: 'result' is '0.7'"),
         ("a,b,winner / p,q,p / p,q,", {}, "line 3: 'winner' is empty, which could be a tie"),
@@ -180,12 +188,19 @@ def test_a_number_is_read_as_its_column_writes_them(cells, keywords, numbers):
         ("a,b,score_a,score_b / p,q,1,1 / TBD,TBD,-,- / p,r,,", "2 unplayed fixtures (first at"),
         ("a,b,winner / p,q,tie / p,r,", "1 unplayed fixture (line 3)"),
         ("a,b,score_a,score_b / p,q,1,1 / Total,,1,1 / ,,,", "1 totals row (line 3)"),
-        ("a,b,winner / a,b,winner / p,q,tie", "1 repeated header (line 2)"),
+        ("a,b,winner / A,B,Winner / p,q,tie", "1 repeated header (line 2)"),
     ],
 )
 def test_rows_without_a_game_are_left_out_and_reported(text, said):
     assert totals(text) == [["p", "q", 0, 0, 1]]
     assert said in read(text).source
+
+
+@pytest.mark.parametrize(
+    "text", ["a,b,score / p,q,1-0 / p,r,", "a,b,score_a,score_b,winner / p,q,1,0,p / p,r,,,"]
+)
+def test_beside_scores_an_empty_outcome_is_no_tie(text):
+    assert totals(text) == [["p", "q", 1, 0, 0]]
 
 
 def test_an_item_may_be_called_total():

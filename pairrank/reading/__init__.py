@@ -4,10 +4,12 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
 
+import pyarrow as pa
+
 from pairrank.comparisons import Comparisons
 from pairrank.errors import InputError, listing
 from pairrank.orders import Orders
-from pairrank.reading.columns import Column, fold, quoted, tidy
+from pairrank.reading.columns import Column, quoted, tidy
 from pairrank.reading.layouts import Layout, Request, UnknownHeaderError, recognise
 from pairrank.reading.results import Rows
 from pairrank.reading.sources import open_tables
@@ -72,8 +74,6 @@ def read(
         named = (items, outcome, scores, wins, winner, loser, orders, draws, neutral, count, weight)
         request = Request(*map(_texts, (*named, cluster, ignore)))
         words = _texts(labels)
-        if len(words) == 1 or len(set(map(fold, words))) < len(words):
-            raise InputError("--labels takes two or more different outcomes")
         if decimal not in (None, ".", ","):
             raise InputError("--decimal is either . or ,")
         sheets, remarks = open_tables(source, sheet, encoding)
@@ -85,6 +85,8 @@ def read(
         columns = {n: Column.of(n, own, locate) for n, own in zip(names, cells, strict=True)}
         rows = Rows(layout, columns, words, decimal, table.commas_separate, exact_names)
         data = rows.results()
+    except pa.ArrowInvalid as error:
+        raise InputError(f"expected a table of text and numbers ({error})") from None
     except InputError as error:
         if " --" in f" {error}":  # Only a traceback shows a note, so the command's users never do.
             error.add_note('In Python the options are keywords: --items a b is items=("a", "b").')

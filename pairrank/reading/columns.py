@@ -109,6 +109,11 @@ class Column:
             return np.isnan(self.values.to_numpy(zero_copy_only=False))
         return pc.binary_length(self.text).to_numpy() == 0
 
+    def among(self, *words: str) -> Flags:
+        """Whether each distinct value is one of these lower-case words, in any case."""
+        found = pc.is_in(pc.utf8_lower(self.text), pa.array(words, pa.large_string()))
+        return found.to_numpy(zero_copy_only=False)
+
     def cell(self, row: int) -> str:
         """The text in one row."""
         return tidy(as_text(self.values[self.codes[row]].as_py()))

@@ -36,6 +36,7 @@ PLACES = ("place", "position", "pos", "rank", "finish", "placing")
 NEUTRAL = ("neutral", "isneutral", "neutralsite", "neutralvenue", "neutralground")
 WEIGHTS = ("weight", "weights")
 COUNTS = ("count", "counts", "n", "freq", "frequency", "times", "wins", "votes")
+EXTRAS = ("draws", "neutral", "count", "weight", "cluster")
 OPTIONS_FOR_COLUMNS = (
     "--items COL COL with --outcome COL, --scores COL COL or --wins COL COL; "
     "or --winner COL --loser COL; or --orders CONTEST PLACE ITEM"
@@ -197,7 +198,7 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
     items, readings, sided = found or _orders(free, asked, whole)
     kinds = {reading.kind for reading in readings}
 
-    extras = {o: asked[o] for o in ("draws", "neutral", "count", "weight", "cluster") if o in asked}
+    extras = {option: own for option, own in asked.items() if option in EXTRAS}
     if "neutral" in asked and not sided:
         raise InputError("--neutral needs a first and a second side, which these columns lack")
     if "draws" in asked and kinds <= {"orders", "scores"}:
@@ -206,6 +207,13 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
         extras["neutral"] = _only("neutral", [(name,) for name in neutral])
     if "draws" not in asked and kinds - {"orders", "scores"}:
         extras["draws"] = free.find(DRAWS + MORE_DRAWS)
+        for name in (
+            free.find(["ties", "draws"]) if "count" in asked and "wins" not in kinds else ()
+        ):
+            raise InputError(
+                f"beside --count, column {quoted(name)} could count ties or mark them; give "
+                f"--draws {shlex.quote(name)} if it marks them, or put the ties in their own rows"
+            )
     if "loser" in kinds:
         extras["remarks"] = free.find(("outcome", "result"))
     layout = Layout(items, readings, sided, {role: own for role, own in extras.items() if own})

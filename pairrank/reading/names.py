@@ -8,6 +8,8 @@ import pyarrow.compute as pc
 from pairrank.arrays import Ints
 from pairrank.reading.columns import Column, fold, quoted, rewrite
 
+FORMULA_ERRORS = ("#n/a", "#ref!", "#name?", "#value!", "#div/0!", "#num!", "#null!")
+
 
 def read_names(*columns: Column, exact: bool) -> tuple[pd.Index, list[Ints]]:
     """The sorted names in `columns`, and each row's position among them.
@@ -32,6 +34,10 @@ def read_names(*columns: Column, exact: bool) -> tuple[pd.Index, list[Ints]]:
     if integers:
         return pd.Index(names.to_numpy()), codes
     if not exact:
+        for column in columns if pc.starts_with(names, "#").true_count else ():
+            column.forbid(
+                column.among(*FORMULA_ERRORS), "a spreadsheet's error; put the name there"
+            )
         _refuse_lookalikes(names, columns, codes)
     return pd.Index(names.to_pandas()), codes
 

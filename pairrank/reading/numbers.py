@@ -27,8 +27,8 @@ def read_numbers(column: Column, decimal: str | None, *, commas_separate: bool) 
             numbers = _settle(column, text, numbers, commas_separate)
         unread = np.isnan(numbers)
         if unread.any():
-            unread &= ~pc.is_in(text, pa.array(NO_VALUE)).to_numpy(zero_copy_only=False)
-            column.forbid(unread, "which is not a number; correct it or delete the row")
+            problem = "which is not a number; correct it or delete the row"
+            column.forbid(unread & ~column.among(*NO_VALUE), problem)
     column.forbid(np.isinf(numbers), "which is not a finite number; correct it or delete the row")
     return numbers
 

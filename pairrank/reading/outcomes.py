@@ -16,6 +16,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pairrank.arrays import Flags, Ints
+from pairrank.errors import InputError
 from pairrank.reading.columns import Column, fold
 from pairrank.reading.layouts import CHOICES, SIDES, key, sides_of
 from pairrank.reading.names import folded
@@ -57,6 +58,8 @@ def read_outcomes(
     names = {word for word, item in zip(words, named, strict=True) if item >= 0}
     if labels:
         given = [_word(fold(label)) for label in labels]
+        if len(set(given)) < max(2, len(given)):
+            raise InputError("--labels takes two or more different outcomes")
         codings = [_coding(given[0], given[1], *TIE_WORDS, *given[2:])]
     else:
         codings = [COMMON] if by_name else _codings(sides, words, names)
@@ -76,12 +79,13 @@ def read_outcomes(
         tries = [np.where(tied, TIE, codes) for codes in tries]
     outcomes = _agreed(column, tries, may_be_names=winner is not None)
 
-    if NO_VALUE & set(words) and (outcomes == UNPLAYED).any() and not (outcomes == TIE).any():
+    silent_on_ties = NO_VALUE & set(words) and not any(map(SCORELINE.fullmatch, words))
+    if silent_on_ties and (outcomes == UNPLAYED).any() and not (outcomes == TIE).any():
         problem = "which could be a tie or a game not played; write tie there, or delete the row"
         column.refuse((outcomes == UNPLAYED).argmax(), problem)
     if labels or (winner is not None and outcomes is tries[0]):
         return outcomes, ""
-    if {"0", "1", "true", "false"} & set(words) and "2" not in words:
+    if {"-1", "0", "1", "2", "true", "false"} & set(words):
         _refuse_doubtful_numbers(vocabulary, sides, words)
         return outcomes, f"{'true' if 'true' in words else 1} is a win for {sides[0]}"
     return outcomes, "outcomes are sides, not names" if names else ""
@@ -114,8 +118,7 @@ def _vocabulary(column: Column, named: Ints) -> tuple[Column, Ints]:
     """The column with all but a few names merged into one: so many cannot all be labels too."""
     merged = (named >= 0) & (np.cumsum(named >= 0) > MOST_LABELS)
     if merged.any():
-        ties = pc.is_in(folded(column.text), pa.array(TIE_WORDS))
-        merged &= ~ties.to_numpy(zero_copy_only=False)
+        merged &= ~column.among(*TIE_WORDS)
     if not merged.any():
         return column, named
     stand_in = np.where(merged, merged.argmax(), np.arange(len(merged)))
@@ -130,7 +133,7 @@ def _word(text: str) -> str:
         return f"{float(text) + 0:.12g}"
     if text in NO_VALUE or text.replace(" ", "") in HALVES or SCORELINE.fullmatch(text):
         return text.replace(" ", "")
-    return key(text) or text
+    return re.sub(r"[ _.()]|(?<=\w)-(?=\w)", "", text) or text
 
 
 def _coding(first: str, second: str, *ties: str) -> Coding:
@@ -180,8 +183,14 @@ def _refuse_doubtful_numbers(column: Column, sides: Sequence[str], words: Sequen
     heading, parts = key(column.name), re.split(r"[\W_]+", fold(column.name))
     second = [key(sides[1]), *(sides_of(sides) or ())[1:]]
     of_second = any(mark in (heading if len(mark) > 1 else parts) for mark in second)
-    if of_second or (heading in CHOICES and "0" in words and not HALVES & set(words)):
-        yes, no = ("true", "false") if {"true", "false"} & set(words) else ("1", "0")
+    if "2" in words:
+        doubtful, (yes, no) = heading == "score", ("1", "2")
+    else:
+        truth = {"true", "false"} & set(words)
+        yes, no = ("true", "false") if truth else ("1", "-1" if "-1" in words else "0")
+        position = heading in CHOICES and no in words and not HALVES & set(words)
+        doubtful = of_second or position
+    if doubtful:
         column.forbid(
             np.isin(words, (yes, no)),
             f"which could mean either side; give --labels {yes} {no} if {yes} is a win for "

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
-import pyarrow.compute as pc
 
 from pairrank.arrays import Flags, Floats, Ints
 from pairrank.comparisons import Comparisons
@@ -15,10 +14,11 @@ from pairrank.orders import Orders
 from pairrank.reading.columns import Column, fold, quoted, rewrite
 from pairrank.reading.layouts import Layout, Reading
 from pairrank.reading.names import read_names
-from pairrank.reading.numbers import read_flags, read_numbers
+from pairrank.reading.numbers import NO_VALUE, read_flags, read_numbers
 from pairrank.reading.outcomes import FIRST, SECOND, TIE, UNPLAYED, read_outcomes, says_tie
 
 TOTALS = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?")
+LARGEST = 1e15
 Counts = tuple[Floats, Floats, Floats]
 
 
@@ -71,15 +71,22 @@ class Rows:
         if any(TOTALS.fullmatch(x) and re.fullmatch(r"[\d.,]*", y) for x, y in either):
             self._leave_out(np.arange(len(self)) == len(self) - 1, "totals row")
 
+    def _leave_out_unplayed(self) -> None:
+        """Leave out rows with no scores and no other result, whose teams may be unknown too."""
+        kinds = {name: reading.kind for reading in self.layout.readings for name in reading.columns}
+        numbers = [name for name, kind in kinds.items() if kind in ("scores", "wins")]
+        if not numbers or "loser" in kinds.values():
+            return
+        absent = {name: np.isnan(self._numbers(name)) for name in numbers}
+        others = [name for name in (*kinds, *self._names("draws")) if name not in absent]
+        absent |= {name: self.columns[name].among(*NO_VALUE) for name in others}
+        if all(marks.any() for marks in absent.values()):
+            rows = [self.columns[name].spread(marks) for name, marks in absent.items()]
+            self._leave_out(np.all(rows, axis=0), "unplayed fixture")
+
     def _comparisons(self) -> Comparisons:
         layout = self.layout
-        if all(reading.kind in ("scores", "wins") for reading in layout.readings):
-            # Before the names are read, since a fixture's teams may not be known yet.
-            given = [n for r in layout.readings for n in r.columns] + self._names("draws")
-            absent = {name: np.isnan(self._numbers(name)) for name in given}
-            if all(marks.any() for marks in absent.values()):
-                rows = [self.columns[name].spread(marks) for name, marks in absent.items()]
-                self._leave_out(np.all(rows, axis=0), "unplayed fixture")
+        self._leave_out_unplayed()
         first, second = (self.columns[name] for name in layout.items)
         items, (a, b) = read_names(first, second, exact=self.exact_names)
         if (a == b).any():
@@ -124,6 +131,10 @@ class Rows:
         if reading.kind == "scores":
             outcomes = self._compare_scores(*reading.columns)
         elif reading.kind == "loser":
+            winner = self.columns[reading.columns[0]]
+            if not self.exact_names and not winner.numeric:
+                problem = "which could be an item or a tie; note ties in a column called draw"
+                winner.forbid(winner.among("draw", "tie"), f"{problem}, or give --exact-names")
             tied = self._tied()
             outcomes = (
                 np.full(len(a), FIRST, np.int8) if tied is None else np.where(tied, TIE, FIRST)
@@ -150,8 +161,7 @@ class Rows:
             if (half := np.isnan(own) & ~np.isnan(other)).any():
                 problem = "but the other score is given; fill in both, or neither if not played"
                 self.columns[name].refuse(half.argmax(), problem)
-        codes = np.int8([FIRST, SECOND, TIE, UNPLAYED])
-        return np.select([x > y, x < y, x == y], codes[:3], codes[3])
+        return np.select([x > y, x < y, x == y], [FIRST, SECOND, TIE], UNPLAYED)
 
     def _tied(self) -> Flags | None:
         marks = [read_flags(self.columns[name]) for name in self._names("draws")]
@@ -190,6 +200,7 @@ class Rows:
             numbers = np.nan_to_num(numbers, nan=empty)
         column.forbid(np.isnan(numbers), "but it needs a number; fill it in or delete the row")
         column.forbid(numbers < 0, "which is negative; correct it or delete the row")
+        column.forbid(numbers > LARGEST, f"and the limit is {LARGEST:.0e}; correct or rescale it")
         return column.spread(numbers)
 
     def _count(self) -> Floats | None:
@@ -218,4 +229,4 @@ def _empty(column: Column) -> Flags:
 def _own_name(column: Column) -> Flags:
     if column.numeric:
         return np.zeros(len(column.values), bool)
-    return pc.equal(column.text, column.name).to_numpy(zero_copy_only=False)
+    return column.among(column.name.lower())
