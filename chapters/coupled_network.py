@@ -25,6 +25,7 @@ import numpy as np
 import pandas as pd
 import torch
 from scipy.special import expit
+from scipy.stats import gmean
 
 import bookkit as bk
 import pairrank as pr
@@ -54,10 +55,10 @@ def with_interval(values, digits=0):
 #
 # $$
 # \hat p_{ij} = \sigma\big(s_i - s_j + \lambda\, g(u)\big), \qquad
-# g(u) = v^\top \phi(W u + a) + c.
+# g(u) = \theta^\top \phi(E u + a) + \theta_0.
 # $$ (coupled-equation)
 #
-# Column $i$ of $W$ is an embedding of item $i$, and $Wu$ is the difference of two embeddings. If
+# Column $i$ of $E$ is an embedding of item $i$, and $Eu$ is the difference of two embeddings. If
 # the activation $\phi$ were linear, $g$ would be one more difference of scores. Its bend is all
 # that lets the network say anything about a *pair*. The paper's rival, the **deep network**, is
 # three fully connected layers on the same input.
@@ -165,36 +166,42 @@ bk.table(pd.DataFrame([{"λ": network.lam} | world.measure(network.probabilities
 # | Which item gets the $+1$ | **a random one**, the first of the pair, the winner |
 # | A batch's losses are | **averaged**, summed (steps eight times as long) |
 #
-# Each combination trains on one world of each kind, and is scored by its log loss on comparisons
-# of the validation pairs. These three worlds are used for nothing else.
-
-# %%
-tuning = [draw(kind, 1)[0] for kind in KINDS]
-held_out = [world.compare(world.validation, k, rng) for world, _ in tuning]
+# Each combination trains on one world of each kind, and is scored by its PDA on the *validation*
+# pairs, as a geometric mean over the worlds. One world is a noisy judge, so the best ninth go on to
+# a final on five more worlds of each kind. The tuning worlds are used for nothing else.
 
 
-def search(method, starts):
-    signs, losses = ["random", "first", "winner"], ["mean", "sum"]
-    grid = [Settings(*s) for s in product([8, 32, 128], ["relu", "tanh"], starts, signs, losses)]
-    jobs = list(product(grid, range(len(KINDS))))
-    datasets, settings = [tuning[at][1] for _, at in jobs], [each for each, _ in jobs]
+# %% tags=["hide-input"]
+def search(method, candidates, sets):
+    jobs = list(product(candidates, sets))
+    datasets, settings = [data for _, (_, data) in jobs], [each for each, _ in jobs]
     trained = train_networks(datasets, method, seed=rng, settings=settings)
-    for (each, at), network in zip(jobs, trained, strict=True):
-        p, new = network.probabilities, held_out[at]
-        loss = metrics.log_loss(p[new.a, new.b].clip(1e-9, 1 - 1e-9), new.wins_a, new.wins_b)
-        labels = {"method": method, "settings": each, "kind": KINDS[at], "validation": loss}
-        yield labels | tuning[at][0].measure(p)
+    for (each, (world, _)), network in zip(jobs, trained, strict=True):
+        p = network.probabilities
+        wrong = pda(ranking_scores(p), world.probabilities, world.validation)
+        labels = {"method": method, "settings": each}
+        yield labels | {"validation": 100 * wrong / len(world.validation.a)} | world.measure(p)
 
 
-searched = pd.DataFrame([*search("coupled", [0, 0.1, 1, 3]), *search("deep", [1])])
-losses = searched.groupby(["method", "settings"], sort=False)["validation"].mean()
-arms = {
-    "plain": {"coupled": Settings(), "deep": Settings()},
-    "tuned": {method: losses[method].idxmin() for method in ("coupled", "deep")},
-}
+def standings(rows):
+    return rows.groupby(["method", "settings"], sort=False)["validation"].agg(gmean)
 
-# %%
-tried = losses.reset_index()
+
+def grid(starts):
+    signs, losses = ["random", "first", "winner"], ["mean", "sum"]
+    return [Settings(*s) for s in product([8, 32, 128], ["relu", "tanh"], starts, signs, losses)]
+
+
+grids = {"coupled": grid([0, 0.1, 1, 3]), "deep": grid([1])}
+heat, final = ([pair for kind in KINDS for pair in draw(kind, count)] for count in (1, 5))
+searched = pd.DataFrame([row for method in grids for row in search(method, grids[method], heat)])
+errors = standings(searched)
+arms = {"plain": dict.fromkeys(grids, Settings()), "tuned": {}}
+for method, candidates in grids.items():
+    finalists = errors[method].nsmallest(len(candidates) // 9).index
+    _, arms["tuned"][method] = standings(pd.DataFrame(search(method, finalists, final))).idxmin()
+
+tried = errors.reset_index()
 tried = tried.join(pd.DataFrame(map(asdict, tried["settings"])))
 tried["group"] = np.where(tried["signs"] == "winner", 2, tried["loss"] == "sum")
 fig, ax = plt.subplots(figsize=(7.2, 3.6))
@@ -203,38 +210,40 @@ for offset, method in (-0.18, "coupled"), (0.18, "deep"):
     jitter = rng.uniform(-0.08, 0.08, len(rows)) * (rows["settings"] != Settings())
     height = rows["group"] + offset + jitter
     ax.plot(rows["validation"], height, **bk.style(method, linestyle="", alpha=0.7))
-    plain = losses[method, Settings()], offset
+    plain = errors[method, Settings()], offset
     ax.plot(*plain, "ko", markerfacecolor="none", markersize=13)
     ax.annotate("plain", plain, xytext=(0, 10), textcoords="offset points", ha="center", size=10)
 ax.set_yticks(range(3), ["Losses averaged", "Losses summed", "Winner gets the +1"])
-ax.set(xlabel="Validation log loss (lower is better)", ylim=(2.5, -0.6))
+ax.set(xlabel="Validation pairs in the wrong order, %", xscale="log", ylim=(2.5, -0.6))
+ax.set_xticks([5, 10, 20, 50], ["5", "10", "20", "50"])
+ax.minorticks_off()
 fig.legend(loc="outside upper right", ncols=2)
 bk.figure(
     fig,
     "coupled-search",
-    caption=f"""All {len(tried)} combinations, each averaged over the three tuning worlds. The
-    length of the steps matters most, and to the deep network above all. A coin scores 0.693.""",
-    alt="""Three rows of markers. With summed losses both networks are near the best loss. With
-    averaged losses only some coupled networks are. When the winner gets the plus one, none is.""",
+    caption=f"""All {len(tried)} combinations, on the first three tuning worlds. The deep
+    network needs the longer steps, and the coupled one does not. A random ranking scores 50%.""",
+    alt="""Three rows of markers. With summed losses both networks are near the best. With
+    averaged losses only coupled networks are. When the winner gets the plus one, none is.""",
 )
 
 # %% tags=["remove-input"]
-assert tried.loc[tried["group"] == 2, "validation"].min() > losses.min() + 0.1
+assert tried.loc[tried["group"] == 2, "validation"].min() > 2 * errors.min()
 assert arms["tuned"]["deep"].loss == "sum"
 chosen = pd.DataFrame({bk.METHODS[m].label: asdict(s) for m, s in arms["tuned"].items()}).T
 chosen.loc["Deep network", "lam_start"] = None
 chosen = chosen.drop(columns="epochs").rename_axis("Tuned")
 chosen.columns = ["Width", "Activation", "Starting λ", "The +1 goes to", "Losses"]
 bk.table(chosen, precision=1)
-bk.glue(near_best=int((losses["coupled"] < losses["coupled"].min() + 0.01).sum()), worlds=worlds)
+bk.glue(worlds=worlds)
 
 # %% [markdown]
-# The table gives the winners, which we call **tuned**. There is little in it at the top:
-# {glue:text}`near_best` coupled networks are within 0.01 of the best.
+# The table gives the winners, which we call **tuned**. Many settings are close at the top, so
+# another seed may crown another.
 #
 # The last row of {numref}`coupled-search` is the paper's wording taken literally. If the winner
 # always gets the $+1$, the label is always 1, and a bias can predict it without looking at the
-# items. The authors' networks did learn, so they must have shown both signs in some way.
+# items. The authors' networks did learn, so they presumably showed both signs in some way.
 #
 # From here on we report both the plain and the tuned networks, and **grant a claim if either bears
 # it out**.
@@ -249,7 +258,7 @@ bk.glue(near_best=int((losses["coupled"] < losses["coupled"].min() + 0.01).sum()
 # book's default BTL fit.
 
 
-# %%
+# %% tags=["hide-input"]
 def rank_centrality(data, extra=0.01):
     padded = replace(data, wins_a=data.wins_a + extra, wins_b=data.wins_b + extra)
     return pr.fit(padded, "rank_centrality").scores
@@ -286,7 +295,7 @@ runs = {
     for kind in KINDS
 }
 
-# %% tags=["hide-input"]
+
 NAMES = {
     "coupled plain": "Coupled, plain",
     "coupled tuned": "Coupled, tuned",
@@ -412,7 +421,7 @@ show(
 # much more than ten noisy comparisons a pair can reveal.
 
 
-# %%
+# %% tags=["hide-input"]
 def memoriser(world):
     p = btl_probabilities(ranking_scores(world.probabilities))
     for pairs in (world.train.a, world.train.b), (world.train.b, world.train.a):
@@ -435,7 +444,6 @@ attempts = pd.DataFrame(
     + [memoriser(world) | {"help": "The truth on training pairs"} for world in some]
 )
 
-# %% tags=["hide-input"]
 attempts = with_share(attempts).replace({"method": NAMES | {"memoriser": "Memoriser"}})
 grouped = attempts.groupby(["help", "method"], sort=False)
 summary = {
@@ -449,7 +457,7 @@ means = cycles.groupby("method")[["share", "recovered_cycles", "false_cycles"]].
 coupled = means.loc[["coupled plain", "coupled tuned"]]
 helped = grouped["share"].mean()
 ceiling, best_helped = helped.iloc[-1], helped.iloc[:-1].max()
-in_search = with_share(searched[searched["kind"] == "decoy"])
+in_search = with_share(searched[searched["true_cycles"] > 0])
 luckiest = in_search[in_search["method"] == "coupled"].nlargest(1, "share").iloc[0]
 assert searched.loc[searched["method"] == "deep", "false_cycles"].max() > 1000
 assert best_helped < 21 and ceiling < 35 and luckiest["share"] < 42
@@ -506,11 +514,13 @@ show(
 # %% tags=["remove-input"]
 uniform, gaussian = PDA["uniform"], PDA["gaussian"]
 excess = [min(p["coupled plain"], p["coupled tuned"]) / p["btl"] for p in (uniform, gaussian)]
-assert min(excess) > 1.1 and gaussian["btl"] > 1.5 * 63 and gaussian["btl"] > uniform["btl"]
+assert min(excess) > 1 and gaussian["btl"] > 1.5 * 63 and gaussian["btl"] > uniform["btl"]
 bk.glue(excess_uniform=excess[0] - 1, excess_gaussian=excess[1] - 1, btl_gaussian=gaussian["btl"])
 beats_deep = any(all(p[f"coupled {a}"] < p[f"deep {a}"] for p in (uniform, gaussian)) for a in arms)
-keeps_up = any(all(p[f"coupled {a}"] < 1.2 * p["walk"] for p in (uniform, gaussian)) for a in arms)
-assert 0.8 < uniform["walk"] / 110 < 1.25 and uniform["coupled plain"] > 130
+keeps_up = any(
+    all(p[f"coupled {a}"] < 1.2 * p["walk all"] for p in (uniform, gaussian)) for a in arms
+)
+assert 0.8 < uniform["walk"] / 110 < 1.25 and uniform["coupled tuned"] < 1.5 * 130
 bk.verdict(
     "R6",
     graded(beats_deep and keeps_up, beats_deep or keeps_up),
@@ -518,21 +528,22 @@ bk.verdict(
     + ", ".join(
         f"{name} {uniform[method]:.0f} and {gaussian[method]:.0f}"
         for method, name in [
-            ("coupled plain", "coupled"),
-            ("deep plain", "deep"),
-            ("walk", "Rank Centrality"),
-            ("walk all", "or on all pairs"),
+            ("coupled tuned", "tuned coupled"),
+            ("deep tuned", "tuned deep"),
+            ("walk", "Rank Centrality on the training pairs"),
+            ("walk all", "and on all pairs"),
         ]
     )
     + ".",
-    rule="""Holds if, in both worlds, the coupled network beats the deep one and, as in the paper,
-    has at most 1.2 times Rank Centrality's PDA (on the training pairs); in part if one is so.""",
+    rule="""Holds if, in both worlds, the coupled network beats the deep one and has at most 1.2
+    times the PDA of Rank Centrality on all pairs, as in the paper; in part if one of these is
+    so.""",
 )
 
 # %% [markdown]
-# In the uniform world, Rank Centrality on the training pairs again lands near its published value.
-# Our networks do worse than the paper's. These results are noisier than those under decoys, and
-# steps of a fixed length keep chasing the latest ones. The better coupled network makes
+# On equal data the tuned coupled network is in the same league as Rank Centrality, and in the
+# uniform world both are in the region of their published values. As before, Rank Centrality is far
+# ahead if it is given all pairs. Flexibility has a price: the better coupled network makes
 # {glue:text}`excess_uniform:.0%` and {glue:text}`excess_gaussian:.0%` more errors than the BTL fit.
 #
 # Our Gaussian world is harder than our uniform one, and the paper's is easier. A product of two
@@ -546,7 +557,7 @@ bk.verdict(
 # run for twice our usual number of epochs, to see what the constant in $O(\log n)$ is worth.
 
 
-# %%
+# %% tags=["hide-input"]
 def learning_curves(kind):
     sets = draw(kind, few_worlds, games=2 * k)
     for arm, method in product(arms, ["coupled", "deep"]):
@@ -566,7 +577,6 @@ curves = pd.DataFrame(
     columns=["kind", "arm", "method", "epoch", "part", "wrong"],
 )
 
-# %%
 fig, axes = plt.subplots(2, 2, figsize=(7.4, 6.2), sharex=True, sharey=True)
 for ax, (part, kind) in zip(
     axes.flat, product(["train", "validation"], ["uniform", "decoy"]), strict=True
@@ -592,7 +602,7 @@ bk.figure(
     "coupled-curves",
     caption=f"""PDA as a share of the pairs, over {few_worlds} worlds, with 95% intervals. The
     vertical line is where the tables stop. With plain settings the coupled network is far ahead,
-    as in the paper. Tuned, the deep network does about as well.""",
+    as in the paper. Tuning closes most of the gap.""",
     alt="""Four panels of falling curves. The plain deep network's is well above the other three,
     which end close together.""",
 )
@@ -602,7 +612,7 @@ validation = curves[curves["part"] == "validation"]
 wrong = validation.pivot_table("wrong", ["arm", "kind", "epoch"], "method")
 ahead = (wrong["coupled"] < wrong["deep"]).unstack().loc[:, :k].all(axis=1).unstack()
 behind = (wrong["deep"] / wrong["coupled"]).xs(k, level="epoch")
-assert behind["plain"].min() > 2 and behind["tuned"].max() < 1.7
+assert behind["plain"].min() > 2 and behind["tuned"].max() < 2
 bk.verdict(
     "R7",
     graded(ahead.all(axis=1).any(), ahead.any(axis=None)),
@@ -658,9 +668,7 @@ def log_odds_of_controls(world):
         yield "twin", shrink, shrink * twin
 
 
-def cyclic_share(z):
-    cyclic = z - np.subtract.outer(z.mean(axis=1), z.mean(axis=1))
-    return (cyclic**2).sum() / (z**2).sum()
+# %% tags=["hide-input"]
 
 
 labels, datasets, settings = [], [], []
@@ -675,7 +683,6 @@ trained = train_networks(datasets, "coupled", seed=rng, settings=settings)
 controls = pd.DataFrame(labels, columns=["world", "shrink", "settings", "steepness"])
 controls["lam"] = [abs(network.lam) for network in trained]
 
-# %%
 fig, ax = plt.subplots(figsize=(7.2, 4.3))
 looks = {
     Settings(): ("plain", BLUE, "-"),
@@ -722,7 +729,8 @@ twin_lam = pd.Series(
 )
 LAM = pd.DataFrame({kind: runs[kind].groupby("method")["lam"].mean() for kind in KINDS})
 LAM = LAM.loc[twin_lam.index].assign(twin=twin_lam)
-cyclic = np.mean([cyclic_share(network.decoy) for network in on_decoys])
+# The least-squares differences of scores have twice the variance of the rows' means.
+cyclic = np.mean([1 - 2 * n.decoy.mean(axis=1).var() / n.decoy.var() for n in on_decoys])
 carried = np.mean(
     [1 - np.std(np.subtract.outer(n.scores, n.scores)) / n.logits.std() for n in on_decoys]
 )
@@ -760,14 +768,14 @@ bk.verdict(
 #
 # There is a reason. Nothing in {eq}`coupled-equation` keeps the decoy network to decoys: it can
 # represent a difference of scores as well as the BTL part can. And it learns one faster, since its
-# output is a product of three factors, λ, $v$ and $W$, each of which speeds up the others as it
-# grows. When the data call for large log-odds, it is the decoy network that supplies them. In the
-# decoy worlds, removing it shrinks the plain network's log-odds by {glue:text}`carried:.0%`, and
-# yet {glue:text}`transitive:.1%` of the variance of its output is a plain difference of scores.
+# output is a product of three factors, λ, $\theta$ and $E$, each of which speeds up the others as
+# it grows. When the data call for large log-odds, it is the decoy network that supplies them. In
+# the decoy worlds, removing it shrinks the plain network's log-odds by {glue:text}`carried:.0%`,
+# and yet {glue:text}`transitive:.1%` of the variance of its output is a plain difference of scores.
 #
-# Nor could any training make λ meaningful by itself. Doubling λ while halving $v$ and $c$ changes
-# no prediction, so the data cannot determine it. What they can determine is the part of the
-# log-odds that no ranking explains. {doc}`real_reversals` turns that into a test.
+# Nor could any training make λ meaningful by itself. Doubling λ while halving $\theta$ and
+# $\theta_0$ changes no prediction, so the data cannot determine it. What they can determine is the
+# part of the log-odds that no ranking explains. {doc}`real_reversals` turns that into a test.
 #
 # ## Recap
 #
@@ -786,19 +794,19 @@ bk.verdict(
 # **1.** Show that a decoy network with two ReLU units can represent any BTL model exactly.
 #
 # :::{dropdown} Solution
-# Let the rows of $W$ be $s^\top$ and $-s^\top$, with $v = (1, -1)$ and no biases. Then
+# Let the rows of $E$ be $s^\top$ and $-s^\top$, with $\theta = (1, -1)$ and no biases. Then
 # $g(u) = \max(s_i - s_j, 0) - \max(s_j - s_i, 0) = s_i - s_j$.
 # :::
 #
 # **2.** Show that, in the limit of small steps, training keeps
-# $\lambda^2 - \lVert v \rVert^2 - c^2$ constant. What does that say about λ?
+# $\lambda^2 - \lVert \theta \rVert^2 - \theta_0^2$ constant. What does that say about λ?
 #
 # :::{dropdown} Solution
-# The loss $\ell$ depends on these parameters only through $\lambda v$ and $\lambda c$, so
-# $\lambda\, \partial_\lambda \ell = v^\top \nabla_v \ell + c\, \partial_c \ell$. Under gradient
-# flow the left side is $-\tfrac12 \tfrac{d}{dt} \lambda^2$, and the right side is
-# $-\tfrac12 \tfrac{d}{dt} (\lVert v \rVert^2 + c^2)$. So λ is fixed by its starting value and by
-# how much the output layer has grown, whatever that layer has grown to represent.
+# Count $\theta_0$ as one more entry of $\theta$. The loss $\ell$ depends on λ and $\theta$ only
+# through their product, so $\lambda\, \partial_\lambda \ell = \theta^\top \nabla_\theta \ell$.
+# Under gradient flow the left side is $-\tfrac12 \tfrac{d}{dt} \lambda^2$, and the right side is
+# $-\tfrac12 \tfrac{d}{dt} \lVert \theta \rVert^2$. So λ is fixed by its starting value and by how
+# much the output layer has grown, whatever that layer has grown to represent.
 # :::
 #
 # **3.** Are cycles beyond the coupled network altogether? Train it on a wheel of 20 items, with 200

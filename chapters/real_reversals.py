@@ -194,7 +194,7 @@ gain_all = pd.Series(cross_validate(everyone).loss - cross_validate(everyone, EF
 gain_all = metrics.mean(gain_all.groupby(shown["participant_id"].to_numpy()).mean())
 assert attraction.lower > 0 > similarity.lower and compromise.lower > 0 and gain_all.lower > 0
 assert papers.loc["similarity", "lower"] < 0 < papers.loc["similarity", "upper"]
-assert (full["lower"] > 0).all()
+assert (full["estimate"] > 0).all() and abs(full.loc["similarity", "lower"]) < 0.02
 bk.glue(
     helped=int((gains["+ attraction"] > 0).sum()),
     everyone=shown["participant_id"].nunique(),
@@ -220,7 +220,8 @@ bk.verdict(
 # The similarity term fails for an instructive reason. It penalises an option for being near the
 # others. In a compromise menu the middle option is the nearest to the others, and people *like* it.
 # So one kind of menu pulls the weight up and the other pulls it down. Once the middle option has a
-# term of its own, all three weights are clearly positive:
+# term of its own, similarity takes the sign that the paper predicts, though its interval still
+# reaches to about zero:
 
 # %% tags=["hide-input"]
 weights = pd.concat({"The paper's": papers, "With compromise": full}, names=["Model", "Term"])
@@ -228,10 +229,10 @@ bk.table(weights.rename(columns=str.capitalize))
 
 # %% [markdown]
 # The intervals are from the jackknife over people. The paper gives both of its terms one weight,
-# and here attraction needs {glue:text}`weight_ratio:.0f` times that of similarity, though the ratio
-# depends on our units. Note too what this experiment cannot test. Its decoys are all about equally
-# far from their targets, so it says little about whether the pull grows with squared distance. And
-# its context is a menu of three in plain view, not a catalogue of a hundred.
+# and here attraction takes about {glue:text}`weight_ratio:.0f` times that of similarity, though the
+# ratio depends on our units. Note too what this experiment cannot test. Its decoys are all about
+# equally far from their targets, so it says little about whether the pull grows with squared
+# distance. And its context is a menu of three in plain view, not a catalogue of a hundred.
 #
 # (cycle-test)=
 # ## A test for cycles
@@ -540,7 +541,7 @@ bk.glue(
 # ## Recap
 #
 # - Decoys reverse real choices, and the paper's attraction term predicts new people better than
-#   Luce's rule. Its similarity term needs a compromise term beside it.
+#   Luce's rule. Its similarity term does not, and the model has no term for compromise.
 # - What a BTL fit leaves over is a circulation. `cycle_test` asks whether it is more than noise,
 #   how large it is, and whether any one cycle can be believed.
 # - In football there is no sign of one, and in Arena a small one. Among programs built to beat one
