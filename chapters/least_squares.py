@@ -127,7 +127,7 @@ bk.figure(
     fig,
     "least-squares-spread",
     caption="""A lopsided pair gives a wider and more skewed reading of its gap (left). The exact
-    variance approaches $v/k$, but only once the weaker side can expect several wins (right).""",
+    variance approaches $v/k$, but only once the weaker side can expect dozens of wins (right).""",
     alt="""Left, a narrow symmetric distribution and a wide one with a long right tail. Right, two
     curves that overshoot and then settle on dashed lines at 4 and about 11.""",
 )
@@ -376,8 +376,8 @@ bk.glue(saving_narrow=1 - value[20, 1000], saving_wide=1 - value[400, 1000])
 # and {glue:text}`saving_wide:.0%` in the wide one ({numref}`least-squares-gain`). With few games it
 # backfires. The half win already caps the targets at $\log(2k)$, which pulls the scores together.
 # WLS then gives the least weight to just those pairs that show the largest gaps, and pulls them
-# together further. {doc}`regularization` derives this effect, and shows when it is a help. (A
-# little of it is: at $k = 3$ in the narrow range, LS beats the default too.)
+# together further. We {doc}`derive this effect later <regularization>`. A little shrinking can
+# also help: at $k = 3$ in the narrow range, LS beats even the default.
 #
 # The talk's guarantees are for large $k$, and there WLS does as well as maximum likelihood. The two
 # are closer kin than they look.
@@ -386,8 +386,8 @@ bk.glue(saving_narrow=1 - value[20, 1000], saving_wide=1 - value[400, 1000])
 # ## Maximum likelihood is the same solve, repeated
 #
 # Take any current scores $s$, with their predictions $p_e = \sigma(s_i - s_j)$. In
-# {doc}`btl_model` we found the gradient {eq}`btl-gradient` and the curvature {eq}`btl-curvature` of
-# the log-likelihood. With $W_e$ for the wins of each edge's first item, they read
+# {doc}`the last chapter <btl_model>` we found the gradient and the curvature of the log-likelihood.
+# With $W_e$ for the wins of each edge's first item, they read
 #
 # $$
 # \nabla \ell = B\,(W - kp), \qquad
@@ -432,8 +432,8 @@ progress["Distance from the MLE"] = distance
 bk.table(progress, {"Distance from the MLE": "{:.0e}"}, precision=6, index=False)
 
 # %% [markdown]
-# The number of correct digits doubles with each solve. So the estimators of this book differ only
-# in what they ask of each pair, and one solver serves them all.
+# The number of correct digits doubles with each solve. So least squares and likelihood differ only
+# in what they ask of each pair, and one solver serves them both.
 #
 # | Estimator | Target | Conductance | Solves |
 # |---|---|---|---|

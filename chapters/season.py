@@ -84,7 +84,7 @@ bk.glue(ash_beats_oak=ranking.probability("Ash", "Oak"), tiny_gap=gap, tiny_erro
 # - **Reviews.** When anything short of five stars is taken as an insult, stars stop telling places
 #   apart. "Which of these two did you prefer?" cannot be answered with five stars for both.
 # - **Clicks.** A visitor who is shown two things and picks one has made a comparison, and will
-#   never give a rating. The same kind of vote now ranks language models ({doc}`arena`).
+#   never give a rating. The same kind of vote now {doc}`ranks language models <arena>`.
 #
 # Each case has items, and noisy comparisons between *some* pairs of them. Football has one thing
 # that the others lack: we can stop a season on paper, and then look at how it really ended.
@@ -124,8 +124,8 @@ bk.glue(
 # - **The league changed size.** It had 18 clubs in most years, but also 16 and 20. So we stop each
 #   season after a *share* of its rounds, from a fifth to four-fifths.
 # - **Matches get postponed**, sometimes by months. We stop on a date, as a real emergency would, so
-#   clubs may have played unequal numbers of games. {glue:text}`redated` matches have a date that is
-#   missing or outside their season, and take the usual date of their round.
+#   clubs may have played unequal numbers of games. We give the usual date of their round to the
+#   {glue:text}`redated` matches whose date is missing or outside their season.
 #
 # At each stop we rate the clubs in five ways, from the matches played so far in that season.
 #
@@ -182,8 +182,8 @@ for year, season in seasons.items():
 # chance given to what happened, averaged over the matches. Lower is better.
 #
 # **The final table.** We count the share of pairs of clubs that a rating puts in the opposite order
-# to the final table. Clubs that are level on a rating are split by goal difference, as in the
-# league. Points have a head start here, since the points so far are part of the final total.
+# to the final table. Clubs that are level on a rating are split by goal difference, as the
+# league does today. Points have a head start here, since they are part of the final total.
 
 # %% tags=["hide-input"]
 leads, orders = [], []
@@ -294,10 +294,10 @@ bk.glue(
 # than the schedule that it corrects for. (Late in the season goal difference is the worst guide to
 # the final table, because it ignores the points already won.)
 #
-# The reason is that a league is *designed* to make points fair. Its schedule is as even as a
-# schedule can be, and when it is perfectly even, BTL gives the same order as counting wins
-# (Exercise 1). The model earns its keep where nobody designed the schedule, and in the single close
-# case that decides a relegation ({doc}`ligue1`).
+# Why does BTL gain so little? A league is *designed* to make points fair. Its schedule is as even
+# as a schedule can be, and when it is perfectly even, BTL gives the same order as counting wins
+# (Exercise 1). The model earns its keep where the schedule is far from even, as on
+# {doc}`a leaderboard of chatbots <arena>`.
 #
 # (season-forecast)=
 # ## From a ranking to a forecast
@@ -431,7 +431,7 @@ columns = {
         f"{value:.2f} ({lower:.2f} to {upper:.2f})" for value, lower, upper in overall.to_numpy()
     ],
     "Brier (‰)": brier.mean(),
-    "Less row 4": [
+    "Extra Brier (‰)": [
         None if name == brier.columns[3] else written(metrics.mean(brier[name] - brier.iloc[:, 3]))
         for name in variants
     ],
@@ -461,10 +461,10 @@ bk.glue(
 # treat it as just as likely to have been unlucky.
 #
 # The prior corrects that, and with both repairs the ratio is {glue:text}`excess_both:.2f`
-# ({glue:text}`excess_lower:.2f` to {glue:text}`excess_upper:.2f`). Of the four it also has the
-# best Brier score, the mean squared gap between chance and outcome, so it has not bought its
-# calibration by being vague. Nothing in it was fitted to how any season ended. **To forecast a
-# league, fit with `prior="learn"`.**
+# ({glue:text}`excess_lower:.2f` to {glue:text}`excess_upper:.2f`). That forecast has the
+# best Brier score of the four (the mean squared gap between chance and outcome), so it has not
+# bought its calibration by being vague. Nothing in it was fitted to how any season ended. **To
+# forecast a league, fit with `prior="learn"`.**
 #
 # The fifth forecast is a trade. Goals carry information, so its Brier score is a little better
 # still. But it treats today's goal difference as final, and its ratio rises to
@@ -480,7 +480,7 @@ bk.glue(
 # - A model also gives chances. They are calibrated if the scores are both shrunk by a prior and
 #   treated as uncertain, and overconfident otherwise.
 #
-# Next, {doc}`ligue1` applies this to the talk's own example, and to a season that really stopped.
+# {doc}`Next <ligue1>` come the talk's own example, and a season that really stopped.
 #
 # ## Exercises
 #
