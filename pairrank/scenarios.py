@@ -88,7 +88,8 @@ def orders(sets: Ints, scores: Floats, k: int, placed: int, rng: np.random.Gener
     seen = counts > 0
     each = np.ones(seen.sum(), dtype=np.int64)
     items = pd.RangeIndex(len(scores))
-    return Orders(items, members[seen].ravel(), size * each, placed * each, 1.0 * counts[seen])
+    count = counts[seen].astype(float)
+    return Orders(items, members[seen].ravel(), size * each, placed * each, count)
 
 
 def _results(
