@@ -1,5 +1,7 @@
 """The `pairrank` command. Results go to standard output, and all else to standard error."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -22,6 +24,10 @@ PATIENCE = 1.0  # seconds of work before progress is shown
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status: 0, or 2 after a refusal."""
     args = parser().parse_args(argv)
+    if argv is None:
+        # The process is ours and short. Searching pandas for cycles would add a fifth to its time.
+        gc.disable()
+        atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         encoding = None if sys.stdout.isatty() else "utf-8"
         sys.stdout.reconfigure(encoding=encoding, errors="backslashreplace")
