@@ -1,0 +1,111 @@
+"""Every feature, through Python and the command. Each prepares untimed, and returns the call."""
+
+import subprocess
+import sys
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+import pairrank as pr
+
+from .workloads import SEED
+
+WRITERS = {
+    "csv": partial(pd.DataFrame.to_csv, index=False),
+    "csv.gz": partial(pd.DataFrame.to_csv, index=False, compression={"method": "gzip"}),
+    "jsonl": partial(pd.DataFrame.to_json, orient="records", lines=True),
+    "parquet": pd.DataFrame.to_parquet,
+    "xlsx": partial(pd.DataFrame.to_excel, index=False),
+}
+
+
+def reading(work, suffix):
+    WRITERS[suffix](work.frame(), f"games.{suffix}")
+    return lambda: pr.read(f"games.{suffix}")
+
+
+def scores(work, method):
+    return lambda: pr.fit(work.comparisons(), method).scores
+
+
+def table(work, method="smoothed", extra=None, **options):
+    """The whole table from a row for each game. A tenth of the games become ties."""
+    a, b, outcome = work.games()
+    rng = np.random.default_rng(SEED)
+    outcome[rng.random(len(a)) < 0.1] = 2
+    extras = {extra: rng.integers(1, len(a) // 20, len(a))} if extra else {}
+    counts = [outcome == kind for kind in range(3)]
+    build = partial(pr.Comparisons.from_counts, a, b, *counts, **extras)
+    return lambda: pr.fit(build(), method, **options).table()
+
+
+def orders(work):
+    """Races of eight, twice as many as there are items."""
+    rng, n = np.random.default_rng(SEED), len(work.names)
+    runners = (
+        rng.integers(n, size=(2 * n, 1)) + rng.integers(1, n // 8 + 1, (2 * n, 8)).cumsum(1)
+    ) % n
+    places = np.argsort(np.argsort(-work.answer[runners] - rng.gumbel(size=runners.shape)))
+    columns = np.arange(2 * n).repeat(8), places.ravel(), runners.ravel()
+    return lambda: pr.fit(pr.Orders.from_places(*columns)).table()
+
+
+def after_fit(work, action):
+    """The ranking is copied each time, so that no run finds the errors already computed."""
+    ranking = pr.fit(work.comparisons())
+    return lambda: action(replace(ranking))
+
+
+def update(ranking):
+    news = pr.Comparisons.from_counts(np.arange(5), np.arange(5, 10), 1, 0)
+    return pr.fit(ranking.data + news, start=ranking).scores
+
+
+def forecast(ranking):
+    fixtures = np.transpose(np.triu_indices(len(ranking.scores), 1))
+    return pr.forecast(ranking, fixtures[:: max(len(fixtures) // 2000, 1)].tolist())
+
+
+def learner(work, method):
+    from pairrank import reversal
+
+    return lambda: reversal.fit(work.comparisons(), method).probabilities()
+
+
+def command(work, module, *words):
+    """A new interpreter each time, so imports count. The file follows the first of `words`."""
+    line = [sys.executable, "-m", module, *words[:1], work.csv(), *words[1:]]
+    return lambda: subprocess.run(line, check=True, capture_output=True)
+
+
+def _command(*words):
+    return lambda work: command(work, *words)
+
+
+# For each feature: how to prepare it, and the number of items in its large input.
+FEATURES = {
+    **{f"read {s}": (partial(reading, suffix=s), 300 if s == "xlsx" else 5000) for s in WRITERS},
+    **{
+        f"scores, {m}": (partial(scores, method=m), 300 if m == "firth" else 5000)
+        for m in pr.METHODS
+    },
+    "table": (table, 5000),
+    "table, home": (partial(table, home=True), 5000),
+    "table, Davidson's ties": (partial(table, ties="davidson"), 5000),
+    "table, probit": (partial(table, link="probit"), 5000),
+    "table, learned prior": (partial(table, prior="learn"), 5000),
+    "table, weights": (partial(table, extra="weight"), 5000),
+    "table, clusters": (partial(table, extra="cluster"), 300),
+    "table, orders": (orders, 5000),
+    "online update": (partial(after_fit, action=update), 5000),
+    "suggest": (partial(after_fit, action=pr.suggest), 5000),
+    "weak links": (partial(after_fit, action=pr.weak_links), 5000),
+    "forecast": (partial(after_fit, action=forecast), 300),
+    "cycle test": (lambda work: lambda: pr.cycle_test(work.comparisons()), 300),
+    **{f"reversal, {m}": (partial(learner, method=m), 300) for m in ("learner", "coupled")},
+    "pairrank rank": (_command("pairrank", "rank"), 5000),
+    "pairrank suggest": (_command("pairrank", "suggest"), 5000),
+    "make report": (_command("bookkit.report"), 300),
+}

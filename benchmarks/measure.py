@@ -1,0 +1,120 @@
+"""One measurement, in a process of its own: its time, its memory and its error."""
+
+import os
+import pickle
+import resource
+import signal
+import sys
+import time
+import tracemalloc
+import warnings
+from pathlib import Path
+
+import numpy as np
+
+import pairrank as pr
+
+from . import workloads
+
+ACCURACY = 1e-6
+SAMPLED_ITEMS = 24
+
+
+def clock():
+    """Seconds of processor time, so that other programs disturb it little. Commands count too."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
+def timed(call):
+    wall, start = time.perf_counter(), clock()
+    result = call()
+    row = {"seconds": clock() - start, "wall_seconds": time.perf_counter() - wall}
+    peak = max(resource.getrusage(who).ru_maxrss for who in (0, resource.RUSAGE_CHILDREN))
+    return result, row | {"peak_mb": peak / (1e6 if sys.platform == "darwin" else 1e6 / 1024)}
+
+
+def repeats(call, first):
+    """Rows for `first` and more runs: at least three, unless they have taken three seconds."""
+    rows = [first]
+    while len(rows) < 25 and sum(r["seconds"] for r in rows) < (3 if len(rows) < 3 else 0.2):
+        rows.append(first | timed(call)[1])
+    return [row | {"repeat": number} for number, row in enumerate(rows)]
+
+
+def race(work, contestant, patience):
+    """Tighten the tolerance until the scores are within `ACCURACY`, and time that setting.
+
+    A contestant that is still outside after `patience` seconds did not finish, and its `seconds`
+    are a lower bound. Each attempt is reported first as cut off, in case the timer ends it.
+    """
+    run, tolerance, error = contestant(work), 1e-3, np.nan
+    while True:
+        cut_off = {"tolerance": tolerance, "error": error, "status": "did not finish"}
+        yield [cut_off | {"seconds": 1.5 * patience}]
+        signal.setitimer(signal.ITIMER_PROF, 1.5 * patience)
+        scores, row = timed(lambda tolerance=tolerance: run(tolerance))
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        error = work.error(scores)
+        row |= {"tolerance": tolerance, "error": error}
+        if error <= ACCURACY:
+            yield repeats(lambda tolerance=tolerance: run(tolerance), row | {"status": "ok"})
+            return
+        if row["seconds"] > patience or tolerance < 2e-16:
+            yield [row | {"status": "did not finish" if tolerance > 2e-16 else "did not converge"}]
+            return
+        tolerance /= 100 if error > 1e-2 else 10
+
+
+def feature(work, prepare):
+    call = prepare(work)
+    yield repeats(call, timed(call)[1] | {"status": "ok"})
+
+
+def growth(work):
+    """MLE from counts, with the most memory that its arrays held at once."""
+
+    def call():
+        return pr.fit(work.comparisons(), "mle").strengths
+
+    tracemalloc.start()
+    scores, row = timed(call)
+    row |= {"arrays_mb": tracemalloc.get_traced_memory()[1] / 1e6, "error": work.error(scores)}
+    tracemalloc.stop()
+    yield repeats(call, row | {"status": "ok" if row["error"] <= ACCURACY else "did not converge"})
+
+
+def whole_table(work):
+    """The default table, and the median error of its `se` against exact solves for a few items."""
+
+    def call():
+        ranking = pr.fit(work.comparisons())
+        ranking.table()
+        return ranking
+
+    ranking, row = timed(call)
+    n, laplacian = len(work.names), ranking.covariance.bread.laplacian
+    items = np.random.default_rng(workloads.SEED).choice(n, SAMPLED_ITEMS, replace=False)
+    exact = np.sqrt([laplacian.solve(np.eye(1, n, item)[0], 1e-5)[item] for item in items])
+    error = np.median(np.abs(ranking.se.to_numpy()[items] / exact - 1))
+    yield [row | {"error": error, "status": "ok", "repeat": 0}]
+
+
+def store(path, *case):
+    """Make a workload, for other processes to load, and say how large it is."""
+    work = workloads.make(*case)
+    Path(path).write_bytes(pickle.dumps(work))
+    games = int((work.wins_a + work.wins_b + work.ties).sum())
+    return {"items": len(work.names), "pairs": len(work.a), "games": games}
+
+
+def report(pipe, path, measurement):
+    """Send each account that `measurement` gives of the stored workload. The last one stands."""
+    warnings.simplefilter("ignore")  # Peers warn of tolerances that they cannot reach.
+    os.chdir(Path(path).parent)
+    if hasattr(os, "sched_setaffinity"):
+        os.sched_setaffinity(0, [max(os.sched_getaffinity(0))])
+    with open(path, "rb") as file:
+        work = pickle.load(file)
+    for rows in measurement(work):
+        pipe.send(rows)
