@@ -6,12 +6,12 @@
 # players links them: about 59,000 pairings. Each pairing plays the same number of games. Which
 # tournament ranks its entrants better?
 #
-# The first, by a wide margin. {doc}`resistance` showed that the squared error of weighted least
-# squares (WLS) is about $\operatorname{Tr} L^+$, and what counts there is the shape of the graph
-# more than the number of its edges. This chapter bounds that error from above by the shape alone.
-# It then bounds the error of *every* estimator from below, and finds that the two ends meet, up to
-# a constant. Both results are from {cite:t}`hendrickx2020`, as presented by
-# {cite:t}`hendrickx2023`.
+# The first, by a wide margin. {doc}`The last chapter <resistance>` showed that the squared error of
+# weighted least squares (WLS) is about $\operatorname{Tr} L^+$, and what counts there is the shape
+# of the graph more than the number of its edges. This chapter bounds that error from above by the
+# shape alone. It then bounds the error of *every* estimator from below, and finds that none can
+# improve on WLS by more than a constant factor. Both results are from {cite:t}`hendrickx2020`, as
+# presented by {cite:t}`hendrickx2023`.
 
 # %% tags=["parameters"]
 seed = 0
@@ -131,11 +131,11 @@ def layout(name, graph, rng):
 rng = np.random.default_rng((seed, 0))
 fig, axes = plt.subplots(3, 3, figsize=(7, 5.6))
 for ax, (name, family) in zip(axes.flat, families.items(), strict=True):
-    graph = family(60 if name == "Geometric" else 24, rng)
+    graph = family(130 if name == "Geometric" else 24, rng)
     points = layout(name, graph, rng)
     edges = np.stack([points[graph.a], points[graph.b]], axis=1)
     ax.add_collection(LineCollection(edges, colors="#999999", linewidths=0.7))
-    ax.scatter(*points.T, s=16, zorder=3)
+    ax.scatter(*points.T, s=16 if graph.n < 50 else 6, zorder=3)
     ax.set_title(name, loc="center")
     ax.set_aspect("equal", adjustable="datalim")
     ax.axis("off")
@@ -153,6 +153,10 @@ bk.figure(
 # The talk's table lists rates for the error of one score, {eq}`bounds-per-item`, and not for the
 # total. We compute $\sqrt{\bar\Omega}$ and the bound {eq}`bounds-negahban` exactly, at five sizes,
 # and fit a power of $n$ to each. Like the table, we leave out $k$ and the factor $\sqrt{\log n}$.
+#
+# The rates are upper bounds, so we count an entry as right if its fitted power is at most 0.1 above
+# the listed one. The grids can be computed at far larger sizes, so we ask more of them:
+# $\bar\Omega$ must grow by less than 10% from a thousand items to a million.
 
 # %%
 sizes = [64, 125, 216, 343, 729]
@@ -219,9 +223,10 @@ bk.figure(
 # For the power of $b$ we fix about 125 items and compute $\sqrt{\operatorname{Tr} L^+}$ for $b$
 # from 10 to 1,000, with two kinds of weights. *Random* weights have uniform logarithms. *Hostile*
 # weights are 1 and $b$ in alternate layers around one item, so that every step outward is a
-# mismatch.
+# mismatch. The table gives the powers of $n$ and of $b$ for WLS, and the power of $n$ for Rank
+# Centrality (RC), each beside the talk's.
 
-# %%
+# %% tags=["hide-input"]
 ranges = np.array([10, 100, 1000])
 
 
@@ -233,20 +238,15 @@ def powers_of_b(rng):
     for name, family in families.items():
         graph = family(125, rng)
         bound = np.array([graph.n * theory.resistance_bound(graph, b) for b in ranges])
-        for kind, level in {
-            "random": rng.random(graph.n),
-            "hostile": steps_apart(graph)[0] % 2,
-        }.items():
-            error = np.array(
-                [theory.Circuit(graph, level * np.log(b)).squared_error() for b in ranges]
-            )
+        levels = {"random": rng.random(graph.n), "hostile": steps_apart(graph)[0] % 2}
+        for kind, level in levels.items():
+            circuits = [theory.Circuit(graph, level * np.log(b)) for b in ranges]
+            error = np.array([circuit.squared_error() for circuit in circuits])
             used = (error / bound).max()
             yield {"family": name, "kind": kind, "power": power(ranges, error**0.5), "used": used}
 
 
 in_b = simulate.repeat(powers_of_b, graph_draws, (seed, 2))
-
-# %% tags=["hide-input"]
 fitted = pd.DataFrame(
     {
         name: {method: power(own["n"], own[method]) for method in labels}
@@ -255,13 +255,13 @@ fitted = pd.DataFrame(
 ).T
 of_b = in_b.groupby(["family", "kind"])["power"].mean().unstack().loc[list(families)]
 columns = {
-    ("Power of n: resistance", "talk"): published["wls"],
-    ("Power of n: resistance", "fitted"): fitted["wls"],
-    ("Power of n: Rank Centrality", "talk"): published["rank_centrality"],
-    ("Power of n: Rank Centrality", "fitted"): fitted["rank_centrality"],
-    ("Power of b: resistance", "talk"): pd.Series(1.0, index=list(families)),
-    ("Power of b: resistance", "random"): of_b["random"],
-    ("Power of b: resistance", "hostile"): of_b["hostile"],
+    ("WLS, in n", "talk"): published["wls"],
+    ("WLS, in n", "fitted"): fitted["wls"],
+    ("RC, in n", "talk"): published["rank_centrality"],
+    ("RC, in n", "fitted"): fitted["rank_centrality"],
+    ("WLS, in b", "talk"): pd.Series(1.0, index=list(families)),
+    ("WLS, in b", "random"): of_b["random"],
+    ("WLS, in b", "hostile"): of_b["hostile"],
 }
 bk.table(pd.DataFrame(columns))
 
@@ -295,9 +295,9 @@ bk.glue(
 #
 # The 2D grid's fitted power, {glue:text}`plane_power:.2f`, is small but above zero, and a power law
 # cannot tell a constant from a logarithm. Grids allow a sharper look, because their eigenvalues are
-# known. A line of $m$ items has $2 - 2\cos(\pi j/m)$ for $j = 0, \dots, m-1$, and a grid has all
-# the sums of one such value for each direction. $\bar\Omega$ is the sum of their reciprocals over
-# $n$.
+# known. A line of $\ell$ items has $2 - 2\cos(\pi j/\ell)$ for $j = 0, \dots, \ell-1$, and a grid
+# has all the sums of one such value for each direction. $\bar\Omega$ is the sum of the reciprocals
+# of those above zero, divided by $n$.
 
 
 # %%
@@ -340,10 +340,6 @@ bk.glue(plane_step=plane_step)
 # space the shell has about $r^2$ edges, and the sum converges. The table's entry for the 2D grid
 # should therefore carry a factor $\sqrt{\log n}$, which is mild, and may well have been left out on
 # purpose.
-#
-# We count an entry of the table as right if its fitted power of $n$ is at most 0.1 above the listed
-# one, and, for the grids, if $\bar\Omega$ grows by less than 10% from a thousand items to a
-# million.
 
 # %% tags=["remove-input"]
 right = (fitted["wls"] <= published["wls"] + 0.1) & (of_b.max(axis=1) <= 1)
@@ -354,8 +350,8 @@ assert bound_holds and list(right.index[~right]) == ["2D grid"]
 bk.verdict(
     "W7",
     "does not hold" if not bound_holds else "holds" if right.all() else "holds in part",
-    ours=rf"""The bound holds on all nine families, and {right.sum()} of the nine rates are right.
-    The 2D grid needs a further $\sqrt{{\log n}}$. The power of $b$ is at most
+    ours=rf"""The bound holds on all nine families, and {right.sum()} of the {len(right)} rates are
+    right. The 2D grid needs a further $\sqrt{{\log n}}$. The power of $b$ is at most
     {of_b["hostile"].max():.2f}, where the table allows 1.""",
     rule="""Holds if no computed error exceeds the bound and all nine rates are right: fitted powers
     at most 0.1 above the table's, and grids that level off. In part if only some rates fail.""",
@@ -420,8 +416,10 @@ bk.verdict(
 # $(t - a)^2 + (t + a)^2 \ge 2a^2$. Summing over the possible results $y$,
 #
 # $$
-# \tfrac12 \sum_y \big[ P_+(y)\,(t - a)^2 + P_-(y)\,(t + a)^2 \big]
-# \;\ge\; a^2 \sum_y \min\{P_+(y), P_-(y)\} = a^2 (1 - \mathrm{TV}),
+# \begin{aligned}
+# &\tfrac12 \sum_y \big[ P_+(y)\,(t - a)^2 + P_-(y)\,(t + a)^2 \big] \\
+# &\qquad \ge\; a^2 \sum_y \min\{P_+(y), P_-(y)\} \;=\; a^2 (1 - \mathrm{TV}),
+# \end{aligned}
 # $$
 #
 # where TV is the total variation distance between $P_+$ and $P_-$.
@@ -452,8 +450,8 @@ bk.verdict(
 # in the library. None of those knows $s$, so we add two cheats that do. One always answers $s$. The
 # other also knows $\delta$ and the directions, and weighs the evidence on each coin as Bayes' rule
 # does for large $k$ (see the exercises). It is the one that could break the bound, if any could.
-# For the library's methods we cancel the luck of each draw with the control variate of
-# {doc}`resistance`.
+# For the library's methods we cancel the luck of each draw with
+# {doc}`the last chapter's <resistance>` control variate.
 #
 # The claim holds if, for every estimator, the ratio of its squared error to $\operatorname{Tr} L^+$
 # has its 95% interval above $4/27$ at the two largest $k$, and changes by less than 25% between
@@ -541,7 +539,8 @@ bk.verdict(
 # what the proof is for. It does show that the proof's constant is of the right size.
 #
 # The figure also shows what optimality up to a constant leaves unsaid. Methods can share a rate and
-# still differ by a factor that matters, and {doc}`experiments` measures those factors.
+# still differ by a factor that matters, and {doc}`the next chapter <experiments>` measures those
+# factors.
 #
 # ## Recap
 #

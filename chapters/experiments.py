@@ -2,8 +2,8 @@
 # # Does weighting pay?
 #
 # On a 3D grid with weights from 1 to 20, the guarantee for Rank Centrality is thousands of times
-# weaker than that for weighted least squares (WLS), by its powers of $b$ alone ({doc}`bounds`). How
-# much larger is its error in fact? A thousand times, ten times, or hardly at all?
+# weaker than that for weighted least squares (WLS), by {doc}`its powers of the range <bounds>`
+# alone. How much larger is its error in fact? A thousand times, ten times, or hardly at all?
 #
 # A bound speaks of the worst case, so only an experiment can say. This chapter repeats those of
 # {cite:t}`hendrickx2023`, explains their outcome with one formula, and uses that formula to build a
@@ -125,7 +125,7 @@ def listed(ratio):
 bk.verdict(
     "W10",
     "holds" if beaten.all() else "holds in part" if beaten.any() else "does not hold",
-    ours=listed(grid),
+    ours=listed(grid) + f" At $k$ = 10, MLE's is {mle_at_ten.value:.2f}.",
     rule="""Holds if all three rivals' squared errors are at least 2% larger, over the whole 95%
     interval, at $k$ = 100 and 1,000. In part if only some are.""",
 )
@@ -242,16 +242,16 @@ bk.verdict(
 # \operatorname{Cov}(\hat s) \approx L_G^+ \, \big(B\, G C^{-1} G B^\top\big) \, L_G^+ ,
 # $$ (experiments-sandwich)
 #
-# which collapses to $L^+$ when $G = C$. The table sets this against the simulation. It also tries
-# the literal reading of "geometric": whole-number weights, each 0.8 times as likely as the one
-# below.
+# which collapses to $L^+$ when $G = C$. The table sets this against the simulation at $k$ = 1,000.
+# Its last column is the prediction under the literal reading of "geometric": whole-number weights,
+# each 0.8 times as likely as the one below.
 
 # %% tags=["hide-input"]
 levels = np.arange(1, 21)
 chances = 0.8**levels / (0.8**levels).sum()
 readings = {
     "Predicted": lambda n, rng: simulate.scores(n, 20, rng),
-    "Predicted, literal reading": lambda n, rng: np.log(rng.choice(levels, n, p=chances)),
+    "Literal reading": lambda n, rng: np.log(rng.choice(levels, n, p=chances)),
 }
 
 
@@ -267,7 +267,7 @@ def predict(rng):
 
 predictions = simulate.repeat(predict, trials // 2, (seed, 2))
 predicted = metrics.summarise(predictions, ["reading", "graph", "method"], "error", over="wls")
-columns = {"Simulated, k = 1,000": ratios.xs(1000, level="k").loc[predicted.loc["Predicted"].index]}
+columns = {"Simulated": ratios.xs(1000, level="k").loc[predicted.loc["Predicted"].index]}
 columns |= {reading: predicted.loc[reading] for reading in readings}
 
 
@@ -278,7 +278,7 @@ def with_margin(row):
 shown = pd.DataFrame({name: own.apply(with_margin, axis=1) for name, own in columns.items()})
 shown.index = [f"{name}, {bk.METHODS[method].label}" for name, method in shown.index]
 bk.table(shown)
-assert (columns["Simulated, k = 1,000"]["value"] - columns["Predicted"]["value"]).abs().max() < 0.12
+assert (columns["Simulated"]["value"] - columns["Predicted"]["value"]).abs().max() < 0.12
 assert predicted["value"].between(1, 1.5).all()
 
 # %% [markdown]
@@ -295,7 +295,7 @@ assert predicted["value"].between(1, 1.5).all()
 # Take a triangle: two weak items of weight 1, and a strong one of weight 20. We want the gap
 # between the weak two. There are two routes, the direct one and a detour through the strong item.
 #
-# | Route | Variance × $k$ | Conductance, $\propto$ | Rank Centrality's conductance |
+# | Route | Variance × $k$ | WLS's conductance / $k$ | Rank Centrality's conductance |
 # |---|---|---|---|
 # | Direct | $4$ | $1/4$ | $1/2$ |
 # | Detour | $2 \times 22.05$ | $1/44.1$ | $(20/21)/2$ |
@@ -317,7 +317,8 @@ local = triangle.gap_variances("rank_centrality")[0, 1] / triangle.gap_variances
 #
 # WLS gives each row a fifth of the say, for a variance of $1/5$ that of one row. By
 # {eq}`experiments-weights` Rank Centrality gives the strong row 20 parts in 24, for a variance of
-# $(20^2 + 4)/24^2$. The ratio is 3.5 on a very long strip, and somewhat less on ours.
+# $(20^2 + 4)/24^2$. The ratio is 3.5 on a very long strip, and less on ours, where local errors
+# count too.
 
 # %%
 weights = np.ones((5, 30))
@@ -461,12 +462,12 @@ bk.glue(
 # With three games a pair, the squared error of WLS is {glue:text}`at_three:.1f` times that of MLE.
 # Even with a hundred it is {glue:text}`at_hundred:.0%` larger. WLS turns each pair into a log ratio
 # *before* it pools them. Three games cannot show odds longer than six to one, and the most lopsided
-# results get the least weight, so every pair understates its gap. Pooling 59 opponents removes the
+# results get the least weight, so the gaps are understated. Pooling 59 opponents removes the
 # noise and leaves the understatement. MLE pools first, and has no such trouble.
 #
 # Sports leagues and most surveys look like this, with many opponents and few games against each.
-# That is why WLS is not the library's default. {doc}`regularization` computes the bias, and
-# {doc}`few_comparisons` chooses a default.
+# That is why WLS is not the library's default. {doc}`The next chapter <regularization>` computes
+# the bias, and {doc}`the one after <few_comparisons>` chooses a default.
 #
 # ## Recap
 #

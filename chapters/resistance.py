@@ -28,8 +28,9 @@ from pairrank.graph import Graph
 # %% [markdown]
 # ## Series and parallel
 #
-# Recall from {doc}`least_squares` what one pair tells us. If $i$ beats $j$ with probability $p$ and
-# they play $k$ games, the log of their ratio of wins is a noisy reading of the gap in their scores:
+# Recall from {doc}`the chapter on least squares <least_squares>` what one pair tells us. If $i$
+# beats $j$ with probability $p$ and they play $k$ games, the log of their ratio of wins is a noisy
+# reading of the gap in their scores:
 #
 # $$
 # \log R_{ij} = s_i - s_j + \varepsilon_{ij}, \qquad
@@ -95,7 +96,7 @@ from pairrank.graph import Graph
 #
 # The talk writes this covariance as $L_V^+ / k$. Our $L = k L_V$ has the number of games inside it,
 # which lets that number differ from pair to pair. The terms of order $1/k$ that we have just
-# dropped are the subject of {doc}`regularization`.
+# dropped are the subject of {doc}`a later chapter <regularization>`.
 #
 # (resistance-circuit)=
 # ## Reading the graph as a circuit
@@ -104,13 +105,14 @@ from pairrank.graph import Graph
 # terminals at voltages $u$. By Ohm's law the currents along the edges are $C B^\top u$, so the net
 # currents that must be fed in at the terminals are $B C B^\top u = L u$.
 #
-# Feed one ampere in at $i$, and draw it off at $j$. With $e_i$ for the $i$th unit vector, the
-# voltages are $u = L^+(e_i - e_j)$. The drop from $i$ to $j$ is by definition the **effective
-# resistance** $\Omega_{ij}$, and by {prf:ref}`resistance-covariance` the same expression is a
-# variance:
+# Feed one ampere in at $i$, and draw it off at $j$. With $\mathbf e_i$ for the $i$th unit vector,
+# the voltages are $u = L^+(\mathbf e_i - \mathbf e_j)$. The drop from $i$ to $j$ is by definition
+# the **effective resistance** $\Omega_{ij}$, and by {prf:ref}`resistance-covariance` the same
+# expression is a variance:
 #
 # $$
-# \Omega_{ij} = (e_i - e_j)^\top L^+ (e_i - e_j) \approx \operatorname{Var}(\hat s_i - \hat s_j).
+# \Omega_{ij} = (\mathbf e_i - \mathbf e_j)^\top L^+ (\mathbf e_i - \mathbf e_j)
+# \approx \operatorname{Var}(\hat s_i - \hat s_j).
 # $$ (resistance-gap)
 #
 # Here is a league of six. `theory.Circuit` takes the graph, the true scores and $k$.
@@ -194,10 +196,10 @@ bk.glue(ash_to_oak=ash_to_oak, ash_se=np.sqrt(ash_to_oak), upper=current[3], low
 # a standard error of {glue:text}`ash_se:.2f`.
 #
 # The currents in {numref}`resistance-league` have a meaning too. Write them as
-# $f = C B^\top L^+(e_i - e_j)$. Then the estimate of the gap is
+# $f = C B^\top L^+(\mathbf e_i - \mathbf e_j)$. Then the estimate of the gap is
 #
 # $$
-# \hat s_i - \hat s_j = (e_i - e_j)^\top L^+ B C \log R = \sum_e f_e \log R_e .
+# \hat s_i - \hat s_j = (\mathbf e_i - \mathbf e_j)^\top L^+ B C \log R = \sum_e f_e \log R_e .
 # $$
 #
 # **The current through a pair is the share that its result has in the estimate.** The reading of
@@ -205,10 +207,10 @@ bk.glue(ash_to_oak=ash_to_oak, ash_se=np.sqrt(ash_to_oak), upper=current[3], low
 # {glue:text}`lower:.0%`.
 #
 # This shows why no other weighting can do better. Any sum $\sum_e f_e \log R_e$ has the mean
-# $(Bf)^\top s$ for large $k$, so it estimates the gap just when $Bf = e_i - e_j$: when $f$ is a
-# flow of one unit from $i$ to $j$. Its variance is $\sum_e f_e^2 / c_e$, the heat that this flow
-# would give off. Of all flows, electricity takes the one that gives off least. Physicists call that
-# Thomson's principle, and statisticians call it the Gauss–Markov theorem.
+# $(Bf)^\top s$ for large $k$, so it estimates the gap just when $Bf = \mathbf e_i - \mathbf e_j$:
+# when $f$ is a flow of one unit from $i$ to $j$. Its variance is $\sum_e f_e^2 / c_e$, the heat
+# that this flow would give off. Of all flows, electricity takes the one that gives off least.
+# Physicists call that Thomson's principle, and statisticians call it the Gauss–Markov theorem.
 #
 # Two more laws of circuits come free.
 #
@@ -379,7 +381,7 @@ bk.verdict(
 #
 # Nobody plays 10,000 games a pair. So we lower $k$, with new weights in each trial, once from a
 # narrow range and once from a wide one. We say that the prediction has set in at the first $k$ from
-# which the simulated squared error stays within 10% of it.
+# which the simulated squared error stays within 10% of it, among the values of $k$ that we try.
 
 # %%
 games = [1, 3, 10, 30, 100, 300, 1000]
@@ -433,8 +435,8 @@ def onset(curve):
 
 
 onsets = ratios["value"].groupby(["graph", "b"]).agg(onset).unstack().loc[list(shapes)]
-onsets.columns = [f"Sets in at k, for weights 1 to {b}" for b in onsets.columns]
-bk.table(onsets.rename_axis(None), precision=0)
+onsets.columns = [f"Weights 1 to {b}" for b in onsets.columns]
+bk.table(onsets.rename_axis(index=None, columns="Sets in at k"), precision=0)
 
 # %% tags=["remove-input"]
 value = ratios["value"]
@@ -456,14 +458,14 @@ bk.glue(dense=dense, thin=thin)
 #   {glue:text}`dense:.1f` times the prediction.
 #
 # The circle also overshoots on its way, at tens of games. That is a bias of the opposite sign,
-# which {doc}`regularization` explains.
+# which {ref}`the next order of the expansion <regularization-first-order>` explains.
 #
 # So "large $k$" means many games *for each pair*, and a denser graph needs more of them, not fewer.
-# {doc}`few_comparisons` deals with data that fall short.
+# {doc}`The chapter on few comparisons <few_comparisons>` deals with data that fall short.
 #
 # ## Recap
 #
-# - A pair is a resistor of $1/(k\,p(1-p))$. Mismatches and short series conduct badly.
+# - A pair is a resistor of $1/(k\,p(1-p))$. Mismatches, and pairs with few games, conduct badly.
 # - For large $k$ the covariance of WLS is $L^+$. The variance of a gap is its effective resistance,
 #   and the squared error of the whole ranking is $\operatorname{Tr} L^+$.
 # - WLS spreads its trust over the routes between two items just as a current would.
@@ -512,4 +514,4 @@ options = {
 bk.table(pd.Series(options).nsmallest(3).to_frame("Squared error, after / before"))
 
 # %% [markdown]
-# {doc}`what_next` turns the last exercise into a method.
+# {doc}`The chapter on what to compare next <what_next>` turns the last exercise into a method.
