@@ -21,6 +21,7 @@ parts:
     chapters:
       - file: chapters/decoys
       - file: chapters/coupled_network
+      - file: chapters/doing_better
       - file: chapters/real_reversals
   - caption: Your own rankings
     chapters:
