@@ -28,6 +28,7 @@ from pairrank import gallery, metrics, scenarios, simulate
 
 N = 12
 GAMES = [3, 30, 300]
+BOTH = ("wls", "smoothed")
 SHORTCUT = {"color": "#555555", "marker": "X", "linestyle": "--"}
 
 
@@ -146,8 +147,9 @@ def unequal_trial(rng):
     for k in GAMES:
         data = simulate.comparisons(graph, truth, k * factor, rng)
         level = factor.mean() / factor
-        levelled = replace(data, wins_a=data.wins_a * level, wins_b=data.wins_b * level)
-        fits = {"wls": pr.fit(data, "wls"), "smoothed": pr.fit(data), "shortcut": pr.fit(levelled)}
+        wins_a, wins_b = level * data.wins_a, level * data.wins_b
+        fits = {m: pr.fit(data, m) for m in BOTH}
+        fits["shortcut"] = pr.fit(replace(data, wins_a=wins_a, wins_b=wins_b))
         yield from assess(fits, truth, k=k)
 
 
@@ -214,11 +216,11 @@ def ties_trial(rng):
     graph, truth = gallery.erdos_renyi(N, 6, rng), simulate.scores(N, 8, rng)
     for k in GAMES:
         data = scenarios.with_ties(graph, truth, k, 0.8, rng)
-        fits = {method: pr.fit(data, method, ties="davidson") for method in ("wls", "smoothed")}
-        halves = pr.fit(data, "wls", ties="half")
+        fits = {m: pr.fit(data, m, ties="davidson") for m in BOTH}
+        fits["shortcut"] = pr.fit(data, "wls", ties="half")
         tie = np.exp(fits["wls"].estimate.parameters[-1])
-        slope = halves.strengths @ truth / (truth @ truth)
-        yield from assess(fits | {"shortcut": halves}, truth, k=k, tie=tie, slope=slope)
+        slope = fits["shortcut"].strengths @ truth / (truth @ truth)
+        yield from assess(fits, truth, k=k, tie=tie, slope=slope)
 
 
 ties = simulate.repeat(ties_trial, trials, (seed, 2))
@@ -257,8 +259,8 @@ bk.glue(tie=last["tie"].mean(), slope=last["slope"].mean())
 # \Sigma = \begin{pmatrix} 1/N_i + 1/N_l & 1/N_l \\ 1/N_l & 1/N_j + 1/N_l \end{pmatrix}.
 # $$
 #
-# The talk stops here, with the warning that the variance matrix is not diagonal. But the circuit
-# survives.
+# The talk warns of such matrices, since they seem to rule out one resistor for each pair. But the
+# circuit survives.
 #
 # :::{prf:proposition} A choice is a small circuit
 # :label: beyond-star-mesh
@@ -309,7 +311,7 @@ def orders_trial(rng):
     for placed in (1, 2):
         for k in GAMES:
             data = scenarios.orders(triples, truth, k, placed, rng)
-            fits = {method: pr.fit(data, method) for method in ("wls", "smoothed")}
+            fits = {m: pr.fit(data, m) for m in BOTH}
             fits["shortcut"] = pr.fit(data.as_pairs(), "wls")
             yield from assess(fits, truth, k=k, placed=placed)
 
@@ -354,8 +356,8 @@ bk.verdict(
 # best of three. It gets worse as the sets grow (Exercise 2).
 #
 # WLS has a limit here that the likelihood does not. It needs each *set* to recur many times. In a
-# season of races with forty drivers no set recurs, every count is 0 or 1, and WLS is in the plight
-# of {doc}`few_comparisons`. Use the default for such data.
+# season of races with forty drivers no set recurs, every count is 0 or 1, and WLS flattens the
+# scores as it does with {doc}`one game a pair <few_comparisons>`. Use the default for such data.
 #
 # (beyond-links)=
 # ## Other links
@@ -386,7 +388,7 @@ def probit_trial(rng):
     graph, truth = gallery.erdos_renyi(N, 6, rng), simulate.scores(N, 8, rng)
     for k in GAMES:
         data = scenarios.with_link(graph, truth, k, "probit", rng)
-        fits = {method: pr.fit(data, method, link="probit") for method in ("wls", "smoothed")}
+        fits = {m: pr.fit(data, m, link="probit") for m in BOTH}
         yield from assess(fits, truth, k=k)
         unit = 4 * stats.norm.pdf(0)
         for row in assess({"shortcut": pr.fit(data, "wls")}, unit * truth, k=k):
@@ -445,8 +447,9 @@ def streaks_trial(rng):
     graph, truth = gallery.complete(N), simulate.scores(N, 8, rng)
     for k in GAMES:
         data = scenarios.with_streaks(graph, truth, k, 0.5, rng)
+        independent = simulate.comparisons(graph, truth, k, rng)
         fits = {
-            "independent": pr.fit(simulate.comparisons(graph, truth, k, rng), "wls"),
+            "independent": pr.fit(independent, "wls"),
             "plain": pr.fit(replace(data, cluster=None), "wls"),
             "clustered": pr.fit(data, "wls"),
         }
@@ -492,8 +495,10 @@ assert streaky.covered["plain"] < 82 and streaky.covered["clustered"] > 91
 rng = np.random.default_rng((seed, 6))
 judges = 20_000
 same_three = np.tile([0, 1, 2], (judges, 1))
-judged = scenarios.with_tastes(same_three, np.array([0.5, 0, -0.5]), 100_000, 0.5, rng)
-simulated = np.cov(np.log(judged.wins_a / judged.wins_b).reshape(judges, 3).T) / 0.5**2
+scores = np.array([0.5, 0, -0.5])
+judged = scenarios.with_tastes(same_three, scores, 100_000, 0.5, rng)
+log_ratios = np.log(judged.wins_a / judged.wins_b).reshape(judges, 3)
+simulated = np.cov(log_ratios.T) / 0.5**2
 
 incidence = np.array([[1, 1, 0], [-1, 0, 1], [0, -1, -1]])
 predicted = incidence.T @ incidence
@@ -515,13 +520,13 @@ bk.glue(judges=judges)
 # Once more the awkward covariance is a circuit. Give each judge a private copy of each item, with
 # the score $s_i + u_{gi}$. The judge's games are between the copies, and are independent. A wire of
 # resistance $\omega^2$ ties each copy to the real item. Plain WLS on this larger graph is
-# generalised least squares with $\Sigma_g$, and as in {ref}`few-priors`, a wire is just an even
-# record, of $4/\omega^2$ games.
+# generalised least squares with $\Sigma_g$, and as for {ref}`a prior <few-priors>`, a wire is just
+# an even record, of $4/\omega^2$ games.
 
 
 # %%
 def wired(data, spread):
-    """The same games between each judge's copies of the items, and the wires to the real ones."""
+    """The games between each judge's copies, and wires to the real items."""
     offset = N * (data.cluster.codes.astype(int) + 1)
     a, b = data.a + offset, data.b + offset
     copies, even = np.union1d(a, b), 2 / spread**2
@@ -545,7 +550,7 @@ def tastes_trial(rng):
         data = scenarios.with_tastes(panels, truth, k * keenness, 0.5, rng)
         yield from assess({"plain": pr.fit(replace(data, cluster=None), "wls")}, truth, k=k)
         enlarged, centre = wired(data, 0.5), np.eye(N) - 1 / N
-        for method in ("wls", "smoothed"):
+        for method in BOTH:
             ranking = pr.fit(enlarged, method)
             miss = centre @ ranking.strengths[:N] - truth
             se = np.sqrt(np.diag(centre @ ranking.covariance.matrix[:N, :N] @ centre))

@@ -10,10 +10,14 @@
 # Any finite answer pulls the scores together, so the question is how hard to pull. This chapter
 # finds out how hard WLS pulls, derives the library's default, and shows where that default fails.
 # It then lets the data choose the pull, and maps which method wins where.
+#
+# We count the first question as answered if the default meets an aim that we set out below. We
+# count the second as answered if a prior fits into the talk's circuit, and if, with a learned
+# width, it beats both WLS and the default on a sparse graph of close items.
 
 # %% tags=["parameters"]
 seed = 0
-trials = 30
+trials = 80
 map_trials = 50
 arena_trials = 10
 
@@ -94,7 +98,7 @@ bk.figure(
 # %% [markdown]
 # The pull persists, more weakly, with more games. To measure it we use *virtual games*: imaginary
 # games, added to a pair's record and won half by each side. By the formulas of
-# {ref}`regularization-bias`, maximum likelihood (MLE) has the first-order bias
+# {ref}`the last chapter <regularization-bias>`, maximum likelihood (MLE) has the first-order bias
 # $L^+ B\,(\theta h/2)$, where $\theta_e = 2p_e - 1$ and $h_e$ is the edge's leverage. Adding $a_e$
 # virtual games adds the flow $a_e (1/2 - p_e) = -a_e \theta_e / 2$ to the likelihood equations, so
 # the bias becomes
@@ -109,7 +113,7 @@ bk.figure(
 #
 # ## Firth's estimator
 #
-# Equation {eq}`few-virtual-bias` also says how to have no bias at all: take $a = h$. That is
+# Equation {eq}`few-virtual-bias` also says how to cancel that bias: take $a = h$. That is
 # $n - 1$ virtual games in total, about one an item, however many pairs there are.
 #
 # This is the estimator of {cite:t}`firth1993`. It maximises the log-likelihood plus
@@ -160,7 +164,8 @@ bk.table(journals.rename_axis("Journal"), precision=6)
 # 1. The virtual games number $n - 1$, and at least one crosses any split of the items in two.
 # 2. The estimate exists and is finite.
 # 3. A pair that is the only link between two parts gets exactly one virtual game. So on a tree the
-#    default is Firth's estimator, and each gap is $\log\big((W_{ij} + ½)/(W_{ji} + ½)\big)$.
+#    default is Firth's estimator, and each gap is $\log\big((W_{ij} + \tfrac12)/(W_{ji} +
+#   \tfrac12)\big)$.
 # :::
 #
 # :::{prf:proof}
@@ -182,7 +187,8 @@ bk.table(journals.rename_axis("Journal"), precision=6)
 
 # %%
 def dense_trial(rng):
-    graph, truth = gallery.erdos_renyi(100, 60, rng), simulate.scores(100, 20, rng)
+    graph = gallery.erdos_renyi(100, 60, rng)
+    truth = simulate.scores(100, 20, rng)
     for k in [*range(1, 11), 30, 100]:
         data = simulate.comparisons(graph, truth, k, rng)
         yield from assess(data, truth, ["wls", "firth", "smoothed"], k=k)
@@ -236,26 +242,29 @@ bk.glue(
 #
 # ### Two limits of the default
 #
-# **It overfits close items with few games.** No bias is not the same as least error. When an item
-# has played six games against near equals, its record is mostly luck, and the hard pull of WLS is
-# just what it needs.
+# **It overfits close items with few games.** Least bias is not the same as least error. When an
+# item has played six games against near equals, its record is mostly luck, and the hard pull of WLS
+# is just what it needs.
 
 
 # %%
+METHODS = ["wls", "smoothed", "prior", "adaptive"]
+
+
 def sparse_trial(rng):
     graph = gallery.erdos_renyi(100, 6, rng)
     for b in (2, 20, 400):
         truth = simulate.scores(100, b, rng)
         data = simulate.comparisons(graph, truth, 1, rng)
-        yield from assess(data, truth, ["wls", "smoothed", "prior", "adaptive"], b=b)
+        yield from assess(data, truth, METHODS, b=b)
 
 
 sparse = simulate.repeat(sparse_trial, trials, (seed, 2))
 
 # %% tags=["remove-input"]
 six = metrics.summarise(sparse, ["b", "method"], "error")
-cells = six.apply(lambda row: f"{row.value:.2f} ± {row.upper - row.value:.2f}", axis=1)
-cells = cells.unstack()[["wls", "smoothed", "prior", "adaptive"]].rename(columns=NAMES)
+cells = six.apply(lambda row: f"{row.value:.3f} ± {row.upper - row.value:.3f}", axis=1)
+cells = cells.unstack()[METHODS].rename(columns=NAMES)
 bk.table(cells.rename_axis(index="Range b", columns=None))
 six = six["value"]
 assert six[2, "smoothed"] > 3 * six[2, "wls"] and six[400, "smoothed"] < 0.8 * six[400, "wls"]
@@ -276,7 +285,8 @@ before = pr.Comparisons.from_counts(
     ["Ash", "Birch", "Cedar"], ["Birch", "Cedar", "Elm"], [1, 1, 5], 0
 )
 after = before + pr.Comparisons.from_counts(["Ash"], ["Elm"], 1, 0)
-ash_before, ash_after = (pr.fit(results).scores["Ash"] for results in (before, after))
+ash_before = pr.fit(before).scores["Ash"]
+ash_after = pr.fit(after).scores["Ash"]
 
 # %% tags=["remove-input"]
 assert ash_after < ash_before and pr.fit(after).scores.idxmax() == "Ash"
@@ -296,16 +306,20 @@ bk.glue(ash_before=ash_before, ash_after=ash_after)
 # one more term for each item:
 #
 # $$
-# \sum_e c_e \big(s_i - s_j - \log R_e\big)^2 + \sum_i \frac{(s_i - \mu_i)^2}{\tau^2},
-# \qquad\text{so}\qquad
+# \sum_e c_e \big(s_i - s_j - \log R_e\big)^2 + \sum_i \frac{(s_i - \mu_i)^2}{\tau^2}.
+# $$
+#
+# Setting the gradient to zero gives
+#
+# $$
 # \big(L + I/\tau^2\big)\, \hat s = B C \log R + \mu/\tau^2 .
 # $$
 #
 # The new terms look just like the old ones. Each is a comparison of item $i$ with a *ground* whose
 # score is zero, with the target $\mu_i$ and the conductance $1/\tau^2$. In the circuit of
-# {ref}`resistance-circuit`, every item gains a wire to the ground, of resistance $\tau^2$. The
-# matrix is as sparse as before, and its inverse is the posterior covariance. The same wires join
-# each Newton step of MLE.
+# {ref}`the comparison graph <resistance-circuit>`, every item gains a wire to the ground, of
+# resistance $\tau^2$. The matrix is as sparse as before, and its inverse is the posterior
+# covariance. The same wires join each Newton step of MLE.
 #
 # We can check this by building the ground by hand. An even record of $k$ games has the conductance
 # $k/4$, so for $\tau = 1/2$ each journal gets a record of 8–8 against it.
@@ -351,8 +365,8 @@ bk.table(both.rename_axis("Journal"), precision=4)
 #
 # This is a sample variance, whose divisor $n_{\text{eff}}$ counts the scores that the games
 # determine rather than the prior. `prior="learn"` iterates it, with one imaginary score of size 1
-# added to keep $\tau$ from zero. With `method="mle"`, this is the "Gaussian prior" of the table
-# above.
+# added to keep $\tau$ from zero. With `method="mle"`, this is the "Gaussian prior" of our tables
+# and figures.
 #
 # ### Why this is not the default
 #
@@ -361,7 +375,7 @@ bk.table(both.rename_axis("Journal"), precision=4)
 
 # %%
 chain = pr.Comparisons.from_counts(np.arange(49), np.arange(1, 50), 3, 2)
-chain_fits = {method: fit(chain, method) for method in ("mle", "smoothed", "adaptive", "prior")}
+chain_fits = {m: fit(chain, m) for m in ("mle", "smoothed", "adaptive", "prior")}
 
 # %%
 fig, ax = plt.subplots()
@@ -635,10 +649,8 @@ bk.table(listed)
 # - **Chatbot Arena** {cite:p}`chiang2024`. We fit a random sample of the votes, and predict all the
 #   others between models that the sample connects.
 
+
 # %% tags=["hide-input"]
-METHODS = ["wls", "smoothed", "prior", "adaptive"]
-
-
 def held_out(ranking, test, **options):
     """The log loss on those rows of `test` that the ranking connects."""
     a, b = test.items[test.a], test.items[test.b]
@@ -718,15 +730,15 @@ first_rounds = football.query("size == 4").set_index("year")
 assert first_rounds["smoothed"].mean() > np.log(2) > first_rounds["adaptive"].mean()
 assert excess.loc["Arena, 500 votes", "Smoothed MLE"].lower > 0
 assert all(abs(e.value) < 2 for e in excess.loc["Arena, 10,000 votes"])
-bk.glue(worst_excess=max(e.value for e in excess["Adaptive"]))
+assert max(e.value for e in excess["Adaptive"]) < 1
 
 # %% [markdown]
 # The table gives each method's log loss less that of WLS on the same games, in thousandths, with
 # 95% intervals. A negative number beats WLS. The clubs of one league are close, and after four
 # rounds the default predicts worse than a coin ({numref}`few-held-out`). On Arena too it trails WLS
 # while votes are scarce, and by 10,000 votes the choice of method hardly matters. So both data sets
-# start in the red part of the default's map. The worst entry for `adaptive` is
-# {glue:text}`worst_excess:.1f`.
+# start in the red part of the default's map. `adaptive` is ahead of WLS, or level with it,
+# throughout.
 #
 # A prior can also bring in what no method could learn from four rounds: last season. We take its
 # scores as the means, and learn the width around them. Promoted clubs get the mean of the others.
@@ -757,16 +769,12 @@ bk.glue(gain=gain.value, gain_margin=gain.upper - gain.value)
 # - **To predict from few games, use `method="adaptive"`.** It has the least error on most of the
 #   map, for several times the work.
 # - **To bring in earlier ratings, use a prior,** with `method="mle"`, `prior` and `prior_mean`.
-# - **WLS takes a single solve,** and is as good as any once every pair has many wins on each side.
+# - **WLS takes a single solve,** and is as good as MLE once every pair has many wins on each side.
 #
 # Why is `adaptive` not the default? It gets its lower error by bias: a truly outstanding item in a
 # close field is pulled in with the rest. And through $\alpha$, results between other items change
 # how your own record is read. For a forecast that is right. For a published table, we prefer a rule
 # that can be stated before the games are played.
-#
-# We count the first open question as answered if the default meets the aim set above. We count the
-# second as answered if the prior equals the grounded circuit, and if a learned width beats both WLS
-# and the default on the sparse graph with close items.
 
 # %% tags=["remove-input"]
 bk.verdict(
@@ -796,7 +804,7 @@ bk.verdict(
 # ## Recap
 #
 # - WLS acts like a virtual game on every *pair*, which flattens the scores of a dense graph.
-#   Firth's estimator and the default add one for every *item*, which removes the leading bias.
+#   Firth's estimator and the default add one for every *item*, which removes most of the bias.
 # - The default is always finite and its intervals can be trusted, but it overfits when items are
 #   close and games are few.
 # - A Gaussian prior is a resistor from each item to the ground. Its width can be learned. It
