@@ -1,4 +1,4 @@
-"""Array types, and the two groupings that turn rows into counts."""
+"""Array types, and the groupings that turn rows into counts."""
 
 from typing import Any
 
@@ -11,6 +11,11 @@ from pairrank.errors import InputError
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+
+
+def sums(index: Ints, values: Floats | Flags, size: int = 0) -> Floats:
+    """The sum of `values` at each `index`, in an array of at least `size`."""
+    return np.bincount(index, values, size).astype(float, copy=False)
 
 
 def distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:

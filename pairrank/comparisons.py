@@ -1,13 +1,15 @@
 """Named items and the results between them. Knows nothing of files."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
+from operator import getitem
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Flags, Floats, Ints, amounts, distinct, encode
+from pairrank.arrays import Flags, Floats, Ints, amounts, distinct, encode, sums
 from pairrank.errors import InputError
 from pairrank.graph import Graph
 
@@ -17,15 +19,20 @@ class Pairs:
     """Totals on the edges of a graph. Importance weights are already applied.
 
     `side` is +1 where `graph.a` was the first side, -1 where `graph.b` was, and 0 on neutral
-    ground; it is `None` when venues are merged. `edge` gives the edge of each row of the data.
+    ground; it is `None` when venues are merged.
     """
 
     graph: Graph
     wins_a: Floats
     wins_b: Floats
     ties: Floats
-    edge: Ints
+    find_edge: Callable[[], Ints]
     side: Floats | None = None
+
+    @cached_property
+    def edge(self) -> Ints:
+        """The edge of each row of the data. A plain fit never needs it."""
+        return self.find_edge()
 
     @cached_property
     def games(self) -> Floats:
@@ -108,7 +115,7 @@ class Comparisons:
     @cached_property
     def row_weight(self) -> Floats | None:
         """Importance weights, scaled so that they add up to the real number of games."""
-        return scaled_weights(self.weight, self.row_games)
+        return None if self.weight is None else scaled_weights(self.weight, self.row_games)
 
     @cached_property
     def games(self) -> Floats:
@@ -116,7 +123,7 @@ class Comparisons:
         n, counted = len(self.items), self.row_games
         if self.weight is not None:
             counted = counted * (self.weight > 0)
-        return np.bincount(self.a, counted, n) + np.bincount(self.b, counted, n)
+        return sums(self.a, counted, n) + sums(self.b, counted, n)
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -152,10 +159,10 @@ class Comparisons:
         cell += b
         if neutral is not None:
             cell += n * n * neutral
-        neutral, a, b = np.indices((2, n, n)).reshape(3, -1)
-        counts = [np.bincount(cell, count, len(a)) for count in counts]
-        pairs = _totals(n, a, b, counts, neutral > 0, by_venue)
-        return replace(pairs, edge=pairs.edge.take(cell))
+        is_neutral, a, b = np.indices((1 if neutral is None else 2, n, n)).reshape(3, -1)
+        counts = [sums(cell, count, len(a)) for count in counts]
+        pairs = _totals(n, a, b, counts, is_neutral > 0, by_venue)
+        return replace(pairs, find_edge=partial(getitem, pairs.edge, cell))
 
     def __add__(self, other: "Comparisons") -> "Comparisons":
         if not isinstance(other, Comparisons):
@@ -194,11 +201,11 @@ def _totals(
     # Each edge has two slots, for the wins of its earlier item and of its later one.
     slot = 2 * edge
     slot += a > b
-    wins = np.bincount(slot, counts[0], 2 * len(keys))
+    wins = sums(slot, counts[0], 2 * len(keys))
     slot ^= 1
-    wins += np.bincount(slot, counts[1], len(wins))
+    wins += sums(slot, counts[1], len(wins))
     wins_a, wins_b = wins[::2].copy(), wins[1::2].copy()
-    ties = np.bincount(edge, counts[2]) if counts[2].any() else np.zeros(len(keys))
+    ties = sums(edge, counts[2]) if counts[2].any() else np.zeros(len(keys))
     played = wins_a + wins_b + ties > 0
     if not played.any():
         raise InputError("there are no comparisons: every count is zero")
@@ -207,8 +214,8 @@ def _totals(
         # An empty row adds nothing to any edge, so it may point at a neighbouring one.
         edge = np.maximum(np.cumsum(played) - 1, 0)[edge]
     low, high = np.divmod(keys // 3 if by_venue else keys, n)
-    venue = keys % 3 - 1.0 if by_venue else None
-    return Pairs(Graph(n, low, high), wins_a, wins_b, ties, edge, venue)
+    venue = (keys % 3 - 1).astype(float) if by_venue else None
+    return Pairs(Graph(n, low, high), wins_a, wins_b, ties, edge.view, venue)
 
 
 def as_clusters(labels: Any) -> pd.Categorical:

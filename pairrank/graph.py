@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from pairrank.arrays import Floats, Ints, distinct
+from pairrank.arrays import Floats, Ints, distinct, sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,11 +38,11 @@ class Graph:
 
     def net(self, flow: Floats) -> Floats:
         """`B flow`: what leaves each item, less what enters it."""
-        return np.bincount(self.a, flow, self.n) - np.bincount(self.b, flow, self.n)
+        return sums(self.a, flow, self.n) - sums(self.b, flow, self.n)
 
     def totals(self, values: Floats) -> Floats:
         """The sum of `values` over each item's edges."""
-        return np.bincount(self.a, values, self.n) + np.bincount(self.b, values, self.n)
+        return sums(self.a, values, self.n) + sums(self.b, values, self.n)
 
     def upper(self, values: Floats) -> sparse.csr_array:
         """The upper triangle of the adjacency matrix, sharing its memory with `values`."""

@@ -96,4 +96,4 @@ class Information:
         )
 
     def _effect_covariance(self, shifts: Floats) -> Floats:
-        return np.linalg.inv(self.corner - self.border.T @ shifts)
+        return np.linalg.inv(self.corner - self.border.T @ shifts).astype(float, copy=False)

@@ -49,7 +49,7 @@ def layout(graph: Graph) -> Layout:
         order = order[np.argsort(groups[order], kind="stable")]
         place = np.empty_like(order)
         place[order] = np.arange(n)
-        width = int(np.abs(graph.gaps(place)).max(initial=0))
+        width = int(np.abs(place[graph.a] - place[graph.b]).max(initial=0))
         graph.memo["layout"] = Layout(order, place, width, bool(item != n))
     return graph.memo["layout"]
 
@@ -57,4 +57,5 @@ def layout(graph: Graph) -> Layout:
 def looks_thin(graph: Graph) -> bool:
     """Whether the graph is plainly long, from many edges between items with few opponents."""
     few = np.bincount(graph.a, minlength=graph.n) + np.bincount(graph.b, minlength=graph.n) <= 8
-    return np.count_nonzero(few[graph.a] & few[graph.b]) > graph.n / 10 and layout(graph).is_long
+    strands = int(np.count_nonzero(few[graph.a] & few[graph.b]))
+    return strands > graph.n / 10 and layout(graph).is_long

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pairrank.arrays import Floats
+from pairrank.arrays import Floats, sums
 from pairrank.models.base import Model
 from pairrank.models.paired import PairedModel
 
@@ -16,8 +16,8 @@ def first_side_hint(model: Model, parameters: Floats) -> list[str]:
     side = np.where(data.a < data.b, 1.0, -1.0)
     if data.neutral is not None:
         side *= ~data.neutral
-    lead = np.bincount(pairs.edge, side * data.row_games)
-    sided = np.bincount(pairs.edge, np.abs(side) * data.row_games)
+    lead = sums(pairs.edge, side * data.row_games)
+    sided = sums(pairs.edge, np.abs(side) * data.row_games)
     p = model.link.chance(model.gaps(parameters))
     surplus = np.abs(side) @ (data.wins_a.astype(float) - data.wins_b) / 2 - lead @ (p - 0.5)
     if surplus**2 <= 2.5**2 * sided @ (p * (1 - p)):

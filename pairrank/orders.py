@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Floats, Ints, amounts, encode
+from pairrank.arrays import Floats, Ints, amounts, encode, sums
 from pairrank.comparisons import Comparisons, as_clusters, join_annotations, scaled_weights
 from pairrank.errors import InputError
 
@@ -73,7 +73,7 @@ class Orders:
                 raise InputError(f"contest {names[contests[row]]}: {items[members[row]]} {problem}")
 
         ahead = places < places[starts + sizes - 1][contests]
-        placed = np.bincount(contests, ahead).astype(int)
+        placed = sums(contests, ahead).astype(int)
         refuse(pd.Index(contests * len(items) + members).duplicated(), "is listed twice")
         refuse((placed == 0)[contests], "has nobody ahead or behind; leave the contest out")
         shared = ahead & np.r_[places[1:] == places[:-1], False]
@@ -103,7 +103,7 @@ class Orders:
     def games(self) -> Floats:
         """The number of contests of each item."""
         counted = self.count if self.weight is None else self.count * (self.weight > 0)
-        return np.bincount(self.members, np.repeat(counted, self.sizes), len(self.items))
+        return sums(self.members, np.repeat(counted, self.sizes), len(self.items))
 
     def as_pairs(self) -> Comparisons:
         """Every win that the contests imply. These are not independent: fit the orders instead."""

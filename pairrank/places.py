@@ -4,11 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
+from pairrank import progress
 from pairrank.arrays import Flags, Floats, Ints
 
 TIED = 1e-7
 ENOUGH_GAMES = 10
 EXACT_NEIGHBOURS = 8
+BLOCK = 20_000
 
 
 def provisional(games: Floats) -> Flags:
@@ -39,29 +41,36 @@ def rank_intervals(
     A rival is surely above an item when their gap exceeds its own 95% margin. If not `exact`, one
     rival stands for a run of neighbours in the order, a run being a fifth as long as it is far.
     """
-    n = len(scores)
     order = np.lexsort((-scores, groups))
     established = ~is_provisional[order]
     rivals, counted = order[established], np.cumsum(established)
     sizes = np.bincount(groups[rivals], minlength=groups.max() + 1)
     first, last = (np.cumsum(sizes) - sizes)[groups[order]], np.cumsum(sizes)[groups[order]]
-    sure = np.zeros((2, n))
-    for side, sign, nearest, available in (
-        (0, -1, counted - established - 1, counted - established - first),
-        (1, 1, counted, last - counted),
-    ):
-        for near, far in _runs(available.max(), n, exact):
-            covered = np.clip(available[:, None] - near, 0, far - near)
-            rival = rivals.take(nearest[:, None] + sign * (near + (covered - 1) // 2), mode="clip")
-            lead = sign * (scores[order, None] - scores[rival])
-            sure[side, order] += (covered * (lead > gap_margins(order[:, None], rival))).sum(axis=1)
-    return 1 + sure[0].astype(int), sizes[groups] + is_provisional - sure[1].astype(int)
+    above, below = counted - established - first, last - counted
+    near, far = _runs(max(above.max(), below.max()), exact)
+    sure, rival_scores = np.zeros((2, len(order)), dtype=int), scores[rivals]
+    # Neighbours in the order share most of their rivals, so a block of them stays in the cache.
+    step = BLOCK // max(len(near), 1) + 1
+    for start in progress.shown(range(0, len(order), step), "Rank intervals", len(order)):
+        block = slice(start, start + step)
+        items = order[block, None]
+        for side, sign, nearest, available in (
+            (0, -1, first[block] + above[block] - 1, above[block, None]),
+            (1, 1, counted[block], below[block, None]),
+        ):
+            runs = slice(np.searchsorted(near, available.max()))
+            covered = np.clip(available - near[runs], 0, (far - near)[runs])
+            middle = nearest[:, None] + sign * (near[runs] + (covered - 1) // 2)
+            middle = np.clip(middle, 0, len(rivals) - 1)
+            lead = sign * (scores[items] - rival_scores[middle])
+            is_sure = lead > gap_margins(items, rivals[middle])
+            sure[side, order[block]] = (covered * is_sure).sum(axis=1)
+    return 1 + sure[0], sizes[groups] + is_provisional - sure[1]
 
 
-def _runs(longest: int, n: int, exact: bool) -> list[tuple[Ints, Ints]]:
-    """Where each run of rivals starts and ends, in batches that keep memory small."""
+def _runs(longest: int, exact: bool) -> tuple[Ints, Ints]:
+    """Where each run of rivals starts and ends."""
     edges = [0]
     while edges[-1] < longest:
         edges.append(edges[-1] + (1 if exact or edges[-1] < EXACT_NEIGHBOURS else edges[-1] // 5))
-    near, far, step = np.array(edges[:-1]), np.array(edges[1:]), max(200_000 // n, 1)
-    return [(near[i : i + step], far[i : i + step]) for i in range(0, len(near), step)]
+    return np.array(edges[:-1], dtype=int), np.array(edges[1:], dtype=int)

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable
 
-FEWEST_EDGES = 200_000
+SMALL = 200_000
 
 
-def shown(steps: Iterable[int], work: str, edges: int) -> Iterable[int]:
-    """`steps`, counted on standard error once they have taken two seconds."""
-    if edges < FEWEST_EDGES:
+def shown(steps: Iterable[int], work: str, size: int) -> Iterable[int]:
+    """`steps`, counted on standard error once they have taken two seconds.
+
+    `size` is the number of items or edges at work. Small jobs do not even import the bar.
+    """
+    if size < SMALL:
         return steps
     from tqdm import tqdm
 

@@ -95,7 +95,7 @@ class Sketch:
 
     def gap_variances(self, i: Ints, j: Ints) -> Floats:
         """Rough variances of `x[i] - x[j]`, from the one batch of probes that is kept."""
-        gaps = self.smooth[i] - self.smooth[j]
+        gaps = self.smooth.take(i, axis=0) - self.smooth.take(j, axis=0)
         spread = np.einsum("...k,...k->...", gaps, gaps) / gaps.shape[-1]
         return self.local[i] + self.local[j] + spread
 

@@ -8,7 +8,7 @@ from collections.abc import Callable
 import numpy as np
 from scipy.linalg import lapack
 
-from pairrank.arrays import Floats
+from pairrank.arrays import Floats, sums
 from pairrank.errors import ConvergenceError
 from pairrank.graph import Graph
 from pairrank.layout import layout
@@ -20,7 +20,7 @@ MOST_BAND_WORK_PER_EDGE = 6_000
 
 def dense_matrix(graph: Graph, conductance: Floats, diagonal: Floats) -> Floats:
     """The matrix's upper triangle, with zeros below it."""
-    matrix = np.bincount(graph.a * graph.n + graph.b, -conductance, graph.n**2)
+    matrix = sums(graph.a * graph.n + graph.b, -conductance, graph.n**2)
     matrix[:: graph.n + 1] = diagonal
     return matrix.reshape(graph.n, graph.n)
 
@@ -50,7 +50,7 @@ def banded(graph: Graph, conductance: Floats, diagonal: Floats) -> Operator:
     if "band cells" not in graph.memo:
         first, second = place[graph.a], place[graph.b]
         graph.memo["band cells"] = np.minimum(first, second) * width + np.maximum(first, second)
-    band = np.bincount(graph.memo["band cells"], -conductance, graph.n * (width + 1))
+    band = sums(graph.memo["band cells"], -conductance, graph.n * (width + 1))
     band[:: width + 1] = diagonal.take(order)
     factor = checked(*lapack.dpbtrf(band.reshape(graph.n, -1).T, lower=True, overwrite_ab=True))
 

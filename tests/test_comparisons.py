@@ -18,8 +18,9 @@ def test_distinct_agrees_with_numpy(bound):
         np.testing.assert_array_equal(ours, theirs)
 
 
-def test_totals_equal_a_count_by_hand():
-    columns = random_counts(np.random.default_rng(1), least=0, ties=True)
+@pytest.mark.parametrize("rows", [25, 500])
+def test_totals_equal_a_count_by_hand(rows):
+    columns = random_counts(np.random.default_rng(1), rows=rows, least=0, ties=True)
     beat, tied = Counter(), Counter()
     for a, b, wins_a, wins_b, ties in zip(*columns, strict=True):
         beat.update({(a, b): wins_a, (b, a): wins_b})
@@ -27,6 +28,20 @@ def test_totals_equal_a_count_by_hand():
     table = pr.Comparisons.from_counts(*columns).table()
     expected = [[a, b, beat[a, b], beat[b, a], tied[a, b]] for a, b in sorted(tied)]
     assert table.to_numpy().tolist() == expected
+
+
+@pytest.mark.parametrize("rows", [25, 500])
+def test_each_row_is_counted_on_the_edge_of_its_pair_and_venue(rows):
+    rng = np.random.default_rng(3)
+    a, b, *counts = random_counts(rng, rows=rows, ties=True)
+    neutral = rng.random(len(a)) < 0.3
+    pairs = pr.Comparisons.from_counts(a, b, *counts, neutral=neutral).pairs_by_venue
+    found = pairs.graph.a[pairs.edge], pairs.graph.b[pairs.edge], pairs.side[pairs.edge]
+    expected = np.minimum(a, b), np.maximum(a, b), np.sign(b - a) * ~neutral
+    np.testing.assert_array_equal(found, expected)
+    np.testing.assert_array_equal(
+        pairs.wins_a, np.bincount(pairs.edge, np.where(a < b, *counts[:2]))
+    )
 
 
 @pytest.mark.parametrize("kind", [list, np.array, pd.Series, pd.Categorical])

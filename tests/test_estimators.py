@@ -1,5 +1,7 @@
 """Each estimator against its definition, and against published fits."""
 
+import sys
+
 import numpy as np
 import pytest
 from oracles import data_file, incidence, maximum, pair_loglik, random_counts, random_data
@@ -7,7 +9,7 @@ from scipy import linalg, special
 
 import pairrank as pr
 from pairrank import gallery, simulate
-from pairrank.estimators import newton
+from pairrank.estimators import newton, rank_centrality
 
 # Citations among four journals (Stigler, 1994); fitted values from the R package BradleyTerry2.
 CITATIONS = pr.Comparisons.from_counts(
@@ -136,6 +138,26 @@ def test_one_game_between_two_large_leagues_sets_their_gap():
     a, b = np.r_[graph.a, graph.a + 3000, 0], np.r_[graph.b, graph.b + 3000, 3000]
     scores = pr.fit(pr.Comparisons.from_counts(a, b, np.r_[wins[0], 1], np.r_[wins[1], 0])).scores
     assert scores[0] - scores[3000] == pytest.approx(np.log(3), abs=1e-3)
+
+
+def test_the_gap_between_two_leagues_is_the_sum_along_the_chain_that_joins_them():
+    rng = np.random.default_rng(7)
+    league, line = gallery.erdos_renyi(1000, 12, rng), np.arange(999, 11_000)
+    a, b = np.r_[line, league.a, league.a + 11_000], np.r_[line + 1, league.b, league.b + 11_000]
+    wins, losses = rng.integers(1, 10, size=(2, len(a)))
+    scores = pr.fit(pr.Comparisons.from_counts(a, b, wins, losses), "mle").scores
+    expected = np.log(wins / losses)[: len(line)].sum()
+    assert scores[999] - scores[11_000] == pytest.approx(expected, abs=1e-6)
+
+
+def test_rank_centrality_refuses_a_slow_walk_that_is_too_wide_to_factor(monkeypatch):
+    rng = np.random.default_rng(0)
+    graph = gallery.ladder(4000)
+    data = pr.Comparisons.from_counts(graph.a, graph.b, *rng.integers(4, 9, (2, len(graph.a))))
+    pr.fit(data, "rank_centrality")
+    monkeypatch.setattr(sys.modules[rank_centrality.__module__], "MOST_FACTORED_WIDTH", 1)
+    with pytest.raises(pr.ConvergenceError, match="mixes too slowly"):
+        pr.fit(data, "rank_centrality")
 
 
 def test_a_prior_is_a_ridge_penalty_around_its_means():

@@ -1,10 +1,12 @@
 import numpy as np
 import pytest
 from oracles import dense_laplacian
+from scipy.sparse import csgraph
 
 from pairrank import ConvergenceError, gallery, multigrid, resistance, solvers
-from pairrank.graph import Graph
+from pairrank.graph import Graph, components
 from pairrank.laplacian import Laplacian
+from pairrank.layout import layout
 from pairrank.resistance import effective_resistance, leverage, sketch
 
 
@@ -18,11 +20,21 @@ def side_by_side(first, second, links=()):
     return Graph.from_edges(first.n + second.n, a, b)
 
 
+def shuffled(graph, rng):
+    label = rng.permutation(graph.n)
+    return Graph.from_edges(graph.n, label[graph.a], label[graph.b])
+
+
+def with_tail(rng, n):
+    return side_by_side(gallery.erdos_renyi(n, 20, rng), gallery.line(n), links=[(0, 0)])
+
+
 GRAPHS = {
     "small": lambda rng: gallery.erdos_renyi(30, 4, rng),
     "well connected": lambda rng: gallery.erdos_renyi(400, 10, rng),
     "ladder": lambda rng: gallery.ladder(400),
     "grid": lambda rng: gallery.grid(20, 20),
+    "league with a tail": lambda rng: with_tail(rng, 250),
     "groups": lambda rng: side_by_side(gallery.line(300), Graph.from_edges(4, [0], [1])),
 }
 
@@ -41,13 +53,56 @@ def test_solving_equals_the_dense_pseudoinverse(name, ground):
     np.testing.assert_allclose(laplacian.inverse() @ rhs, expected, atol=1e-6)
 
 
-def test_multigrid_recovers_known_voltages(monkeypatch):
-    monkeypatch.setattr(solvers, "MOST_BAND_WORK_PER_EDGE", 0)
+@pytest.mark.parametrize("edges", [0, 100, 200, 3000])
+def test_components_agree_with_scipy(edges):
+    rng = np.random.default_rng(edges)
+    a = rng.integers(300, size=edges)
+    graph = shuffled(Graph.from_edges(300, a, a // 100 * 100 + rng.integers(99, size=edges)), rng)
+    _, expected = csgraph.connected_components(graph.upper(np.ones(len(graph.a))))
+    np.testing.assert_array_equal(components(300, graph.a, graph.b), expected)
+
+
+@pytest.mark.parametrize(
+    ("make", "solver"),
+    [
+        (lambda rng: gallery.erdos_renyi(2000, 6, rng), "diagonal"),
+        (lambda rng: gallery.hubs(2000, 5, 2, rng), "diagonal"),
+        (lambda rng: gallery.ladder(2000), "banded"),
+        (lambda rng: with_tail(rng, 1000), "multigrid"),
+    ],
+)
+def test_the_solver_suits_the_graph_whatever_its_labels(make, solver):
+    rng = np.random.default_rng(0)
+    assert unit(shuffled(make(rng), rng)).solver == solver
+
+
+def test_shuffled_lines_side_by_side_are_laid_out_with_width_one():
+    graph = side_by_side(gallery.line(300), gallery.line(200))
+    assert layout(shuffled(graph, np.random.default_rng(0))).width == 1
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda rng: side_by_side(gallery.grid(60, 60), gallery.line(500)),
+        lambda rng: with_tail(rng, 2000),
+        lambda rng: Graph.from_edges(2000, np.arange(0, 1500, 2), np.arange(1, 1500, 2)),
+    ],
+)
+def test_multigrid_recovers_known_voltages_in_few_steps_and_little_memory(monkeypatch, make):
     rng = np.random.default_rng(1)
-    graph = side_by_side(gallery.grid(60, 60), gallery.line(500))
+    graph = shuffled(make(rng), rng)
+    graph.memo["thin"], cycles, cycle = True, [], multigrid.Multigrid.__call__
+    monkeypatch.setattr(solvers, "MOST_BAND_WORK_PER_EDGE", 0)
+    monkeypatch.setattr(
+        multigrid.Multigrid, "__call__", lambda self, r: cycles.append(self) or cycle(self, r)
+    )
     conductance, voltages = rng.lognormal(size=len(graph.a)), graph.centre(rng.normal(size=graph.n))
     currents = graph.net(conductance * graph.gaps(voltages))
     np.testing.assert_allclose(Laplacian(graph, conductance).solve(currents), voltages, atol=1e-6)
+    entries = [matrix.nnz for matrix, _, _ in cycles[0].levels]
+    assert len(cycles) < 40
+    assert sum(entries) < 3 * entries[0]
 
 
 def test_a_solver_that_stalls_raises(monkeypatch):
@@ -85,10 +140,19 @@ def test_probed_leverage_is_close_and_sees_a_thin_link(monkeypatch):
 
 
 @pytest.mark.parametrize("name", GRAPHS)
-def test_probed_variances_are_within_a_few_per_cent_and_repeatable(name):
+def test_probed_variances_are_within_two_per_cent_and_repeatable(name):
     rng = np.random.default_rng(4)
     graph = GRAPHS[name](rng)
     laplacian = Laplacian(graph, rng.lognormal(sigma=0.5, size=len(graph.a)))
     probed, exact = sketch(laplacian).variances, laplacian.inverse().diagonal()
-    assert np.median(np.abs(np.sqrt(probed[exact > 0] / exact[exact > 0]) - 1)) < 0.05
+    assert np.median(np.abs(np.sqrt(probed[exact > 0] / exact[exact > 0]) - 1)) < 0.02
     np.testing.assert_allclose(sketch(laplacian).variances, probed, rtol=1e-3)
+
+
+@pytest.mark.parametrize("name", ["ladder", "grid", "league with a tail"])
+def test_probed_sandwich_variances_are_within_two_per_cent(name):
+    rng = np.random.default_rng(5)
+    graph = GRAPHS[name](rng)
+    bread, meat = (Laplacian(graph, rng.lognormal(0, 0.5, len(graph.a))) for _ in "bm")
+    exact = (bread.inverse() @ (meat @ bread.inverse())).diagonal()
+    assert np.median(np.abs(np.sqrt(sketch(bread, meat).variances / exact) - 1)) < 0.02

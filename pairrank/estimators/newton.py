@@ -40,6 +40,8 @@ def maximise(
             # A loose solve can overlook a thin link, so finish this one before believing it.
             left = gradient - information @ step
             tolerance = information.laplacian.tolerance_for(left[: graph.n], 1e-6)
+            if information.laplacian.solver == "multigrid":
+                tolerance = min(tolerance, 0.01)  # Along a chain, small errors add up.
             step += information.solve(left, max(tolerance, 1e-7))
             size = float(np.abs(step).max())
         if size < last_step:

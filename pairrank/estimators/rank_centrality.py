@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import linalg
 
-from pairrank.arrays import Floats
+from pairrank.arrays import Floats, sums
 from pairrank.errors import ConvergenceError
 from pairrank.estimators.existence import require_wins_both_ways
 from pairrank.estimators.least_squares import wls
@@ -50,8 +50,8 @@ def _relative_distribution(graph: Graph, share_a: Floats, share_b: Floats, guess
     if np.allclose(into_a, share_b, rtol=1e-9, atol=0):
         return np.ones(graph.n)  # Every edge balances by itself, as on a tree.
     by_group = np.lexsort((guess, graph.groups))
-    outflow = np.bincount(graph.a, share_b, graph.n) + np.bincount(graph.b, share_a, graph.n)
-    inflow = np.bincount(graph.a, into_a, graph.n) + np.bincount(graph.b, into_b, graph.n)
+    outflow = sums(graph.a, share_b, graph.n) + sums(graph.b, share_a, graph.n)
+    inflow = sums(graph.a, into_a, graph.n) + sums(graph.b, into_b, graph.n)
     diagonal = outflow.copy()
     diagonal[by_group[np.cumsum(graph.group_sizes) - 1]] += 1 + outflow.max()
     if graph.n <= MOST_DENSE_ITEMS:
@@ -69,7 +69,7 @@ def _solve_sparse(graph: Graph, system: sparse.csr_array, rhs: Floats) -> Floats
         if graph.memo.get("slow walk") and layout(graph).width <= MOST_FACTORED_WIDTH:
             return linalg.spsolve(system.tocsc(), rhs, permc_spec="MMD_AT_PLUS_A")
         # SciPy's test for a breakdown is absolute, so the size of the residual is taken out.
-        size = max(np.linalg.norm(rhs), 1e-300)
+        size = max(float(np.linalg.norm(rhs)), 1e-300)
         change, failed = linalg.bicgstab(
             system, rhs / size, M=scaling, rtol=1e-7, maxiter=most_steps
         )

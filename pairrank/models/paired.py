@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from pairrank.arrays import Floats
+from pairrank.arrays import Floats, sums
 from pairrank.comparisons import Comparisons, Pairs
 from pairrank.graph import Graph
 from pairrank.information import Terms
@@ -129,7 +129,7 @@ class PairedModel:
         pairs, weight = self.pairs, self.data.weight
         if weight is None:
             return np.minimum(pairs.games, 1) / 2
-        real_games = np.bincount(pairs.edge, self.data.row_games * (weight > 0))
+        real_games = sums(pairs.edge, self.data.row_games * (weight > 0))
         return pairs.games / np.maximum(real_games, 1) / 2
 
 

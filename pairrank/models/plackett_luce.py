@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Floats, Ints, distinct
+from pairrank.arrays import Floats, Ints, distinct, sums
 from pairrank.errors import InputError
 from pairrank.graph import Graph
 from pairrank.information import Terms
@@ -73,7 +73,7 @@ class PlackettLuceModel:
         won = np.concatenate([b.is_placed[:, b.ahead].ravel() for b in self.blocks])
         won *= _repeats(self.data)[self.contest]
         forward = won * (self.sign > 0)
-        return np.bincount(self.edge, forward), np.bincount(self.edge, won - forward)
+        return sums(self.edge, forward), sums(self.edge, won - forward)
 
     def terms(self, parameters: Floats) -> Terms:
         flow, conductance = self._summed(self.rows(parameters))
@@ -113,8 +113,8 @@ class PlackettLuceModel:
             keys = (members[:, i] * n + members[:, j]).ravel()
             edge = np.searchsorted(self.graph.a * n + self.graph.b, keys)
             weight = counts.sum(axis=1, keepdims=True) * shares[:, i] * shares[:, j]
-            conductance += np.bincount(edge, weight.ravel(), edges)
-            flow += np.bincount(edge, (weight * np.log(shares[:, i] / shares[:, j])).ravel(), edges)
+            conductance += sums(edge, weight.ravel(), edges)
+            flow += sums(edge, (weight * np.log(shares[:, i] / shares[:, j])).ravel(), edges)
         return Terms.without_effects(flow, conductance)
 
     def with_virtual(self, games: Floats) -> "PlackettLuceModel":
@@ -133,7 +133,7 @@ class PlackettLuceModel:
 
     def _summed(self, rows: Rows) -> tuple[Floats, Floats]:
         terms = rows.terms if rows.weight is None else rows.terms.scaled(rows.weight)
-        return np.bincount(self.edge, terms.flow), np.bincount(self.edge, terms.conductance)
+        return sums(self.edge, terms.flow), sums(self.edge, terms.conductance)
 
     def _choice_counts(self) -> Iterator[tuple[Ints, Floats, Floats]]:
         """For each size of set: the distinct sets, each member's wins, and half of one choice."""
@@ -154,9 +154,9 @@ class PlackettLuceModel:
             candidates, contests = (np.concatenate(part) for part in zip(*stages, strict=True))
             sets, which = np.unique(np.sort(candidates, axis=1), axis=0, return_inverse=True)
             winner = (candidates < candidates[:, :1]).sum(axis=1)
-            counts = np.bincount(which.ravel() * size + winner, repeats[contests], sets.size)
+            counts = sums(which.ravel() * size + winner, repeats[contests], sets.size)
             counts = counts.reshape(sets.shape)
-            choices = np.bincount(which.ravel(), data.count[contests])
+            choices = sums(which.ravel(), data.count[contests])
             yield sets, counts, (counts.sum(axis=1) / np.maximum(choices, 1) / 2)[:, None]
 
 

@@ -120,7 +120,7 @@ class Column:
 
     def spread(self, by_value: Any) -> Any:
         """Turn an array with an entry for each distinct value into one for each row."""
-        return np.asarray(by_value).take(self.codes)
+        return np.asarray(by_value)[self.codes]
 
     def select(self, keep: Flags) -> "Column":
         """The rows where `keep` holds."""
@@ -143,7 +143,7 @@ class Column:
 
     def _without_unused(self) -> "Column":
         used = np.zeros(len(self.values), bool)
-        used[self.codes] = True
+        used[pc.unique(self.codes).to_numpy()] = True
         if used.all():
             return self
         codes = self.spread(np.cumsum(used, dtype=np.int32) - 1)
