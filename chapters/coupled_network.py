@@ -251,8 +251,8 @@ bk.glue(worlds=worlds)
 # ## Table 1: ranking under decoys
 #
 # The paper's other rival is Rank Centrality {cite:p}`negahban2017`, a random walk that drifts
-# towards winners. It needs two decisions. First, in these worlds the best items never lose, and
-# the walk would stay with them for good, so we add a hundredth of a win to each side of each pair.
+# towards winners. It needs two decisions. First, in these worlds the best items never lose, and the
+# walk would stay with them for good, so we add a hundredth of a win to each side of each pair.
 # Second, the paper says that Rank Centrality was given *all* pairs, test pairs included. We run it
 # that way, and also on the training pairs alone. And we add a rival that the paper lacks: this
 # book's default BTL fit.
@@ -372,10 +372,10 @@ bk.verdict(
 )
 
 # %% [markdown]
-# Entries are means over {glue:text}`worlds` fresh worlds, with 95% intervals. The coupled
-# network's PDA replicates well, and so does its lead over the plain deep network. (Ranking by mean
-# win probability instead gives the plain coupled network {glue:text}`by_borda:.0f`, so that choice
-# of ours hardly matters.) Three things qualify the lead.
+# Entries are means over {glue:text}`worlds` fresh worlds, with 95% intervals. The coupled network's
+# PDA replicates well, and so does its lead over the plain deep network. (Ranking by mean win
+# probability instead gives the plain coupled network {glue:text}`by_borda:.0f`, so that choice of
+# ours hardly matters.) Three things qualify the lead.
 #
 # - **The deep network is undertrained, not incapable.** With longer steps it comes close.
 # - **Rank Centrality loses only on equal data.** Given all pairs it scores
@@ -412,9 +412,10 @@ show(
 
 # %% [markdown]
 # That is far from the published 42%. Before calling the claim failed, we make the task easier in
-# three ways. We use the loose tolerance under which {doc}`a world has about as many cycles as the
-# paper's <decoys>`. We give four times the comparisons. And we let the network train on *every*
-# pair, so that it has nothing to generalise to.
+# three ways. We use the loose tolerance under which
+# {doc}`a world has about as many cycles as the paper's <decoys>`. We give four times the
+# comparisons. And we let the network train on *every* pair, so that it has nothing to generalise
+# to.
 #
 # We also ask what could be hoped for. Imagine a **memoriser** that is told the true favourite of
 # every training pair, and for the other pairs uses the ranking of the true probabilities. That is
@@ -542,9 +543,10 @@ bk.verdict(
 
 # %% [markdown]
 # On equal data the tuned coupled network is in the same league as Rank Centrality, and in the
-# uniform world both are in the region of their published values. As before, Rank Centrality is far
-# ahead if it is given all pairs. Flexibility has a price: the better coupled network makes
-# {glue:text}`excess_uniform:.0%` and {glue:text}`excess_gaussian:.0%` more errors than the BTL fit.
+# uniform world both are in the region of their published values. Given all pairs, Rank Centrality
+# is far ahead, and in the Gaussian world that is the run which resembles the published one.
+# Flexibility has a price: the better coupled network makes {glue:text}`excess_uniform:.0%` and
+# {glue:text}`excess_gaussian:.0%` more errors than the BTL fit.
 #
 # Our Gaussian world is harder than our uniform one, and the paper's is easier. A product of two
 # Gaussians piles up near zero, so many items are almost level, and even the correct model scores
@@ -632,9 +634,9 @@ bk.verdict(
 #
 # ## What does λ measure?
 #
-# The paper finds $\lambda = 3.25$ under decoys and nearly zero under BTL, and reads λ as the
-# weight of context. Here is the same comparison. The sign of λ means nothing, as $g$ can change
-# sign with it, so we report its size.
+# The paper finds $\lambda = 3.25$ under decoys and nearly zero under BTL, and reads λ as the weight
+# of context. Here is the same comparison. The sign of λ means nothing, as $g$ can change sign with
+# it, so we report its size.
 
 # %% tags=["hide-input"]
 sizes = pd.DataFrame({kind.capitalize(): column(runs[kind], "lam", 2) for kind in KINDS})
@@ -643,10 +645,11 @@ sizes.loc["Published"] = ["3.25", "0.0015", "0.026"]
 bk.table(sizes.rename_axis("Size of λ"))
 
 # %% [markdown]
-# λ is indeed largest under decoys, and the plain network's value is close to the published one. But
-# decoy worlds differ from the BTL worlds in two ways. They have context effects, and they are much
-# *steeper*: most of their results are all but certain. To separate the two, we give the network
-# worlds that have one without the other.
+# λ is indeed largest under decoys, and the plain network's value there is close to the published
+# one. A network whose λ starts near zero, as the tuned one's often does, can also keep it small
+# under BTL. But decoy worlds differ from the BTL worlds in two ways. They have context effects, and
+# they are much *steeper*: most of their results are all but certain. To separate the two, we give
+# the network worlds that have one without the other.
 #
 # - Each decoy world's **BTL twin** takes item $i$'s strength to be its mean log-odds against the
 #   field. That is the least-squares BTL fit to the true log-odds: as steep, with no context at all.
@@ -762,8 +765,8 @@ bk.verdict(
 # %% [markdown]
 # The plain network learns {glue:text}`lam_decoy:.2f` on the decoy worlds, {glue:text}`lam_twin:.2f`
 # on their context-free twins, and {glue:text}`lam_wheel:.2f` on the wheels
-# ({numref}`coupled-lambda`). So λ responds to steepness, and to where it started. A value as
-# small as the paper's is within reach too: with summed losses, the gentlest twins give
+# ({numref}`coupled-lambda`). So λ responds to steepness, and to where it started. A value as small
+# as the paper's is within reach too: with summed losses, the gentlest twins give
 # {glue:text}`near_zero:.2f`.
 #
 # There is a reason. Nothing in {eq}`coupled-equation` keeps the decoy network to decoys: it can

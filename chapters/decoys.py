@@ -2,15 +2,15 @@
 # # Can a third option change which of two is better?
 #
 # You are choosing between two flats. One is large and far from work, the other small and near, and
-# you cannot decide. The agent shows you a third: a little smaller than the large flat, and a
-# little further out. Nobody would take it, so it should change nothing. Yet in experiments of
-# this shape, it draws people to the option that it resembles {cite:p}`huber1982`. The useless
-# third option is a **decoy**.
+# you cannot decide. The agent shows you a third: a little smaller than the large flat, and a little
+# further out. Nobody would take it, so it should change nothing. Yet in experiments of this shape,
+# it draws people to the option that it resembles {cite:p}`huber1982`. The useless third option is a
+# **decoy**.
 #
 # Every model so far in this book rules that out. {cite:t}`mir2023` propose one that allows it, and
 # report that it makes preferences run in circles. This chapter builds their model, checks that it
-# reverses preferences on three items, and then counts its circles among a hundred. The count
-# turns on one phrase in the definition of a decoy.
+# reverses preferences on three items, and then counts its circles among a hundred. The count turns
+# on one phrase in the definition of a decoy.
 
 # %% tags=["parameters"]
 seed = 0
@@ -40,8 +40,8 @@ GREY = bk.COLOURS[-1]
 # To see how people depart from it, give each item two attributes, $x_i = (x_{i1}, x_{i2})$, with
 # more of each being better. Think of a lottery ticket with a chance of winning and a prize. Its
 # **score** is its expected value, $S_i = x_{i1} x_{i2}$. Item $i$ **dominates** $k$, written
-# $x_k < x_i$, when it is better in both attributes. {numref}`decoys-plane` shows two items of
-# equal score, and the two places where a third is known to upset the balance {cite:p}`howes2016`.
+# $x_k < x_i$, when it is better in both attributes. {numref}`decoys-plane` shows two items of equal
+# score, and the two places where a third is known to upset the balance {cite:p}`howes2016`.
 
 # %%
 A, B = (0.3, 0.8), (0.8, 0.3)
@@ -98,8 +98,8 @@ bk.figure(
 # $$ (decoy-equation)
 #
 # Term 2 is negative when an equally good item sits nearer to $i$ than to $j$. Terms 3 and 4 reward
-# each side for its decoys, and the more so the further behind they are. The sums run over the
-# whole catalogue: only $i$ and $j$ are compared, but every other item is the context.
+# each side for its decoys, and the more so the further behind they are. The sums run over the whole
+# catalogue: only $i$ and $j$ are compared, but every other item is the context.
 #
 # Three things need deciding before this can be run.
 #
@@ -115,9 +115,9 @@ bk.figure(
 # ## A reversal of each kind
 #
 # Put A against B with one other item in the catalogue. Then mirror that item, so that it stands to
-# B as it stood to A. We take the printed reading; on these items the two agree. The model
-# captures an effect if the preference goes the way that {numref}`decoys-plane` says, and reverses
-# when the third item changes sides.
+# B as it stood to A. We take the printed reading; on these items the two agree. The model captures
+# an effect if the preference goes the way that {numref}`decoys-plane` says, and reverses when the
+# third item changes sides.
 
 # %%
 catalogues = {
@@ -156,16 +156,16 @@ bk.verdict(
 )
 
 # %% [markdown]
-# Both effects are there, though on very different scales. The decoy nudges A from an even chance
-# to {glue:text}`helped:.2f`. The lookalike's term is {glue:text}`scale:.0f` times as large, and
+# Both effects are there, though on very different scales. The decoy nudges A from an even chance to
+# {glue:text}`helped:.2f`. The lookalike's term is {glue:text}`scale:.0f` times as large, and
 # settles the matter. It is also all or nothing: move T off the curve by a hair and it vanishes.
 #
 # ## As printed, the equation cannot cycle
 #
 # A **three-cycle** is a triple in which $i$ usually beats $j$, $j$ usually beats $k$, and $k$
-# usually beats $i$. The paper draws 100 items with attributes uniform on $(0, 1)$, and reports
-# 735 of them. It is tempting to think that a model which reverses preferences must produce
-# cycles. But a reversal compares two catalogues, and a cycle lives within one.
+# usually beats $i$. The paper draws 100 items with attributes uniform on $(0, 1)$, and reports 735
+# of them. It is tempting to think that a model which reverses preferences must produce cycles. But
+# a reversal compares two catalogues, and a cycle lives within one.
 #
 # :::{prf:theorem} The printed model is BTL
 # :label: decoys-transitive
@@ -187,8 +187,8 @@ bk.verdict(
 #
 # Scores drawn from a continuous distribution are distinct with probability one, so the theorem
 # covers the paper's data. Decoys do change the ranking: adding one raises the strength of every
-# item above it. But once the catalogue is fixed there *is* a ranking, and the estimators of
-# Part I are the right tools for finding it.
+# item above it. But once the catalogue is fixed there *is* a ranking, and the estimators of Part I
+# are the right tools for finding it.
 
 # %%
 rng = np.random.default_rng(seed)
@@ -205,8 +205,8 @@ count_cycles(beats(printed.probabilities))
 #
 # $$ \sum_{k \ne j:\; x_k < x_i,\; x_k \not< x_j} d_{ik}, $$
 #
-# which depends on the opponent. An item's bonus is no longer a property of that item, and the
-# proof fails. Four items are enough for a cycle.
+# which depends on the opponent. An item's bonus is no longer a property of that item, and the proof
+# fails. Four items are enough for a cycle.
 
 # %%
 four = {"A": (0.2, 0.9), "B": (0.4, 0.52), "C": (0.95, 0.35), "D": (0.15, 0.45)}
@@ -247,10 +247,10 @@ assert points[2].prod() > points[1].prod() > points[0].prod()
 #
 # ## How many cycles among a hundred items?
 #
-# We draw fresh catalogues as the paper does, and count. Besides the two readings, we vary what
-# else could have produced the published count. One candidate is rounding: a program that compares
-# scores to a few decimals switches term 2 on. So we give the model a **tolerance**, within which
-# scores count as equal.
+# We draw fresh catalogues as the paper does, and count. Besides the two readings, we vary what else
+# could have produced the published count. One candidate is rounding: a program that compares scores
+# to a few decimals switches term 2 on. So we give the model a **tolerance**, within which scores
+# count as equal.
 
 # %%
 variants = {
@@ -320,9 +320,9 @@ bk.verdict(
 # The idea is sound, and the printed definition does not carry it. With the introduction's
 # definition a typical catalogue has {glue:text}`typical:.0f` cycles, well short of 735
 # ({numref}`decoys-counts`). Treating scores within 0.05 as equal gives a median of
-# {glue:text}`loose:.0f`, and makes even the printed reading cycle about as often. So the
-# published count is within the model's reach. That does not tell us what the authors ran: the
-# count rises with the tolerance, and some value was bound to match.
+# {glue:text}`loose:.0f`, and makes even the printed reading cycle about as often. So the published
+# count is within the model's reach. That does not tell us what the authors ran: the count rises
+# with the tolerance, and some value was bound to match.
 #
 # From here on, **the decoy model** means the relative reading with $\lambda = 5$, product scores
 # and exact equality. Each of those choices comes from the paper's text. The
@@ -386,9 +386,9 @@ bk.glue(
 # Over {glue:text}`draws` such worlds, the favourite's chance exceeds 0.99 in
 # {glue:text}`certain:.0%` of the pairs. A comparison there says who is better and next to nothing
 # about by how much. Only {glue:text}`upsets:.1%` of the pairs go against the ranking, and the
-# typical one of those does so with probability {glue:text}`upset_chance:.2f`. So the decoy model
-# is a steep ranking with a thin seam of exceptions ({numref}`decoys-world`). To rank well, a
-# learner need only find the slope. To find the cycles it must map the seam.
+# typical one of those does so with probability {glue:text}`upset_chance:.2f`. So the decoy model is
+# a steep ranking with a thin seam of exceptions ({numref}`decoys-world`). To rank well, a learner
+# need only find the slope. To find the cycles it must map the seam.
 #
 # ## Recap
 #

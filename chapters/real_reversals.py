@@ -1,5 +1,5 @@
 # %% [markdown]
-# # Do real preferences reverse, and do real results run in circles?
+# # Are reversals and cycles real?
 #
 # Everything in the last three chapters was simulated. {cite:t}`mir2023` close their paper by saying
 # that they had no real data to try. Some exists, and it lets us ask two separate questions. Does a
@@ -15,6 +15,7 @@ trials = 80
 
 # %% tags=["hide-input"]
 from itertools import combinations
+from textwrap import fill
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -96,7 +97,6 @@ def as_choices(trials):
 choices = as_choices(attentive)
 assert (choices.terms[:, :, 0].any(axis=1) == (attentive["choice_type"] == "attraction")).all()
 
-# %%
 between = attentive[attentive["choice"].isin(["A", "B"])]
 shares = between.assign(a=between["choice"] == "A")
 shares = shares.groupby(["choice_type", "favours", "participant_id"])["a"].mean()
@@ -199,7 +199,6 @@ bk.glue(
     helped=int((gains["+ attraction"] > 0).sum()),
     everyone=shown["participant_id"].nunique(),
     gain_all=gain_all.value,
-    weight_ratio=full.loc["attraction", "estimate"] / full.loc["similarity", "estimate"],
 )
 bk.verdict(
     "R8",
@@ -225,14 +224,13 @@ bk.verdict(
 
 # %% tags=["hide-input"]
 weights = pd.concat({"The paper's": papers, "With compromise": full}, names=["Model", "Term"])
-bk.table(weights.rename(columns=str.capitalize))
+bk.table(weights.rename(columns=str.capitalize), precision=3)
 
 # %% [markdown]
-# The intervals are from the jackknife over people. The paper gives both of its terms one weight,
-# and here attraction takes about {glue:text}`weight_ratio:.0f` times that of similarity, though the
-# ratio depends on our units. Note too what this experiment cannot test. Its decoys are all about
-# equally far from their targets, so it says little about whether the pull grows with squared
-# distance. And its context is a menu of three in plain view, not a catalogue of a hundred.
+# The intervals are from the jackknife over people. In our units the two terms need very different
+# weights, where the paper gives them one. Note too what this experiment cannot test. Its decoys are
+# all about equally far from their targets, so it says little about whether the pull grows with
+# squared distance. And its context is a menu of three in plain view, not a catalogue of a hundred.
 #
 # (cycle-test)=
 # ## A test for cycles
@@ -272,7 +270,7 @@ bk.table(weights.rename(columns=str.capitalize))
 hands = ["rock", "scissors", "paper"], ["scissors", "paper", "rock"]
 for wins in (3, 30):
     data = pr.Comparisons.from_counts(*hands, wins_a=wins, wins_b=wins // 3)
-    print(f"{wins} to {wins // 3}:", cycle_test(data, seed=seed).summary())
+    print(fill(f"{wins} to {wins // 3}: {cycle_test(data, seed=seed).summary()}"))
 
 # %% [markdown]
 # ### Can it be trusted?
@@ -380,9 +378,9 @@ decisive = pr.Comparisons.from_counts(
     *(votes[c] for c in ["model_a", "model_b", "wins_a", "wins_b"])
 )
 arena = cycle_test(decisive, home=False, seed=seed)
-print("Bundesliga:", pooled.summary())
-print("Arena:", arena.summary())
-bk.table(pooled.triples.head(3), index=False)
+print(fill(f"Bundesliga: {pooled.summary()}"))
+print(fill(f"Arena: {arena.summary()}"))
+bk.table(pooled.triples.head(3).rename(columns={"p_value": "p"}), index=False)
 
 # %% tags=["remove-input"]
 flagged = sum(season.p_value <= 0.05 for season in seasons)
@@ -396,11 +394,11 @@ bk.glue(
 )
 
 # %% [markdown]
-# Football shows nothing. The test flags {glue:text}`flagged` of {glue:text}`seasons` seasons, where
-# luck alone could be expected to flag up to {glue:text}`by_luck:.1f`. The table has the most
-# striking cycles of the pooled results: `a` leads `b`, `b` leads `c` and `c` leads `a`, by the
-# records shown. Each would make a good story, and each is what a search through thousands of
-# triples turns up anyway.
+# Football shows nothing, though only a large effect could show in one season. The test flags
+# {glue:text}`flagged` of {glue:text}`seasons` seasons, where luck alone could be expected to flag
+# up to {glue:text}`by_luck:.1f`. The table has the most striking cycles of the pooled results: `a`
+# leads `b`, `b` leads `c` and `c` leads `a`, by the records shown. Each would make a good story,
+# and each is what a search through thousands of triples turns up anyway.
 #
 # Arena is different. With over a million decisive votes the test can see that BTL is not exact. But
 # the departure is small, {glue:text}`departure:.1f` percentage points in a pair's win chance, and
@@ -430,7 +428,7 @@ def soccer_with(games):
 supposed = {k: cycle_test(soccer_with(k), home=False, seed=seed) for k in (10, 100, 1000)}
 rows = [(k, test.p_value, (test.triples["p_value"] <= 0.05).sum()) for k, test in supposed.items()]
 columns = ["If a pair played", "p-value", "Cycles beyond chance"]
-bk.table(pd.DataFrame(rows, columns=columns), precision=3, index=False)
+bk.table(pd.DataFrame(rows, columns=columns), {"p-value": "{:.1g}"}, index=False)
 
 # %%
 fig, axes = plt.subplots(1, 2, figsize=(7.4, 3.9), sharex=True, sharey=True)
@@ -568,7 +566,7 @@ print(f"BTL needs {expit(2 * logit(0.7)):.0%}. We give it 60%.")
 data = pr.Comparisons.from_counts(
     ["A", "B", "A"], ["B", "C", "C"], [700, 700, 600], [300, 300, 400]
 )
-print(cycle_test(data, seed=seed).summary())
+print(fill(cycle_test(data, seed=seed).summary()))
 
 # %% [markdown]
 # **3.** Why would holding out random *choices*, and not people, flatter a model with context terms
