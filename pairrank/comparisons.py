@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
-from operator import getitem
 from typing import Any
 
 import numpy as np
@@ -162,7 +161,7 @@ class Comparisons:
         is_neutral, a, b = np.indices((1 if neutral is None else 2, n, n)).reshape(3, -1)
         counts = [sums(cell, count, len(a)) for count in counts]
         pairs = _totals(n, a, b, counts, is_neutral > 0, by_venue)
-        return replace(pairs, find_edge=partial(getitem, pairs.edge, cell))
+        return replace(pairs, find_edge=partial(_compose, pairs.edge, cell))
 
     def __add__(self, other: "Comparisons") -> "Comparisons":
         if not isinstance(other, Comparisons):
@@ -216,6 +215,10 @@ def _totals(
     low, high = np.divmod(keys // 3 if by_venue else keys, n)
     venue = (keys % 3 - 1).astype(float) if by_venue else None
     return Pairs(Graph(n, low, high), wins_a, wins_b, ties, edge.view, venue)
+
+
+def _compose(outer: Ints, inner: Ints) -> Ints:
+    return outer.take(inner)
 
 
 def as_clusters(labels: Any) -> pd.Categorical:
