@@ -110,7 +110,8 @@ class Covariance:
 
     @cached_property
     def _sketch(self) -> resistance.Sketch:
-        return resistance.sketch(self.bread.laplacian, self.meat and self.meat.laplacian)
+        noise = None if self.meat is None else self.meat.laplacian
+        return resistance.sketch(self.bread.laplacian, noise)
 
 
 @dataclass(frozen=True, eq=False)

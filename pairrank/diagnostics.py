@@ -28,7 +28,9 @@ def weak_links(ranking: Ranking) -> pd.DataFrame:
         reach = gap_variances(inverse @ inverse, graph.a, graph.b)
     else:
         currents = np.random.default_rng(0).standard_normal((graph.n, PROBES_PER_BATCH))
-        reach = sum(graph.gaps(voltage) ** 2 for voltage in laplacian.solve(currents, 1e-6).T)
+        reach = np.zeros(len(graph.a))
+        for voltage in laplacian.solve(currents, 1e-6).T:
+            reach += graph.gaps(voltage) ** 2
     variance, own = laplacian.conductance * reach, leverage(laplacian)
     weak = np.flatnonzero(own >= WEAK)
     weak = weak[np.argsort(-(own * variance)[weak], kind="stable")]

@@ -50,6 +50,7 @@ def fit(
         ties: `half` counts a tie as half a win each. `davidson` makes it a third outcome.
         link: `logit`, or `probit` for Thurstone's model, whose scores are in standard deviations.
         prior: The width of a Gaussian prior on the scores, in the units of `scale`, or `"learn"`.
+            It takes the place of the virtual games of `smoothed`.
         prior_mean: The prior's mean for each item, in the same units. Items left out get the
             mean of those given.
         anchor: An item, or `(item, value)`, to measure scores and errors from.
@@ -81,7 +82,7 @@ def fit(
         means = _prior_means(prior_mean, data.items) / unit
         problem = replace(problem, prior_mean=model.graph.centre(means))
     if prior == "learn":
-        problem = learn_width(problem, estimator)
+        problem = learn_width(problem)
     elif isinstance(prior, Real) and 1e-6 <= float(prior) / unit <= 1e4:
         problem = replace(problem, precision=(unit / float(prior)) ** 2)
     elif prior is not None:

@@ -113,3 +113,10 @@ def test_the_first_side_hint_appears_only_when_the_side_matters():
 def test_an_option_that_cannot_be_honoured_is_refused(options):
     with pytest.raises(pr.InputError):
         pr.fit(THREE_TO_ONE, **options)
+
+
+def test_a_prior_replaces_the_virtual_games_and_does_not_shrink_twice():
+    rng = np.random.default_rng(3)
+    data = simulate.comparisons(gallery.erdos_renyi(100, 8, rng), rng.normal(size=100), 1, rng)
+    default, posterior = (pr.fit(data, method, prior=2).scores for method in ("smoothed", "mle"))
+    assert default.std() == pytest.approx(posterior.std(), rel=0.01)

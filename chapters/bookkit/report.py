@@ -44,7 +44,7 @@ def write(path, options, target):
         run = Path(folder, "your_data.ipynb")
         parameters = {"path": str(path), "options": shlex.join(options)}
         try:
-            runs._run(runs.ROOT / "chapters" / "your_data.py", run, parameters, None)
+            runs.run(runs.ROOT / "chapters" / "your_data.py", run, parameters)
         except runs.ChapterError as failure:
             cause = failure.__context__
             if getattr(cause, "ename", "") in vars(errors):

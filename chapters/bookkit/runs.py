@@ -68,13 +68,13 @@ def finished(folder=None):
 def run_all(chapters, folder, seed=None):
     """Bring `folder` up to date with a run of each chapter, one at a time on each core."""
     folder.mkdir(parents=True, exist_ok=True)
-    for run in folder.glob("*.ipynb"):
-        if run.stem not in {chapter.stem for chapter in chapters}:
-            run.unlink()
+    for path in folder.glob("*.ipynb"):
+        if path.stem not in {chapter.stem for chapter in chapters}:
+            path.unlink()
     packages = sorted(path.name for path in Path(sysconfig.get_path("purelib")).glob("*.dist-info"))
     inputs = _digest(packages, [path.read_bytes() for p in INPUTS for path in sorted(ROOT.glob(p))])
     _run_stale([path for path in chapters if path.stem not in SUMMARIES], folder, seed, inputs)
-    inputs = _digest(inputs, seed, [run.metadata.run for run in finished(folder).values()])
+    inputs = _digest(inputs, seed, [done.metadata.run for done in finished(folder).values()])
     _run_stale([path for path in chapters if path.stem in SUMMARIES], folder, seed, inputs)
 
 
@@ -94,7 +94,7 @@ def _run_stale(chapters, folder, seed, inputs):
 
     pool = ProcessPoolExecutor(CORES)
     try:
-        futures = [pool.submit(_run, *arguments) for _, arguments in jobs]
+        futures = [pool.submit(run, *arguments) for _, arguments in jobs]
         for done, future in enumerate(as_completed(futures), 1):
             print(f"[{done}/{len(jobs)}] {future.result()}", flush=True)
     finally:
@@ -108,7 +108,8 @@ def default_seed(notebook):
     return found[1] if found else None
 
 
-def _run(chapter, target, parameters, key):
+def run(chapter, target, parameters, key=None):
+    """Execute one chapter into the notebook `target`, and say how it went."""
     print(f"      {chapter.stem} started\n", end="", flush=True)
     started = time.perf_counter()
     # The kernel inherits these from the worker.

@@ -27,7 +27,11 @@ def smoothed(problem: Problem) -> Estimate:
     At least one virtual game crosses any split of a group, so the answer is always finite.
     """
     model = problem.model
-    virtual = leverage(Laplacian(model.graph, model.schedule))
+    if problem.precision:
+        # A prior already holds the scores. One virtual game in all keeps the effects finite too.
+        virtual = model.schedule / model.schedule.sum()
+    else:
+        virtual = leverage(Laplacian(model.graph, model.schedule))
     return maximise(problem, model.with_virtual(virtual).terms)
 
 

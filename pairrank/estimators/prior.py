@@ -5,14 +5,14 @@ from dataclasses import replace
 import numpy as np
 
 from pairrank.errors import ConvergenceError
-from pairrank.estimators.newton import maximise
+from pairrank.estimators.likelihood import smoothed
 from pairrank.estimators.problem import Problem
 from pairrank.resistance import MOST_EXACT_LEVERAGE_ITEMS, PROBES_PER_BATCH, sketch
 
 MOST_ROUNDS = 500
 
 
-def learn_width(problem: Problem, _estimator: object = None) -> Problem:
+def learn_width(problem: Problem) -> Problem:
     """The problem under the prior that maximises the Laplace approximation to the evidence.
 
     At that width `τ`, `τ²` is the scores' sum of squares over the number of them that the data
@@ -21,11 +21,9 @@ def learn_width(problem: Problem, _estimator: object = None) -> Problem:
     shrinks by itself would make the items look closer than they are.
     """
     model, graph = problem.model, problem.model.graph
-    # One virtual game in all keeps the effects finite, which the prior does not.
-    steadied = model.with_virtual(model.schedule / model.schedule.sum())
     problem = replace(problem, precision=1.0)
     for _ in range(MOST_ROUNDS):
-        parameters = maximise(problem, steadied.terms).parameters
+        parameters = smoothed(problem).parameters
         laplacian = problem.information(model.terms(parameters)).laplacian
         if graph.n <= MOST_EXACT_LEVERAGE_ITEMS:
             variance = np.trace(laplacian.inverse())
