@@ -22,7 +22,7 @@ seed = 0
 k = 10
 worlds = 20
 sampled_worlds = 12
-sweeps = 800
+sweeps = 640
 growth_worlds = 5
 control_worlds = 8
 coverage_worlds = 100
@@ -285,8 +285,9 @@ bk.glue(level=level.value, uneven=uneven.value)
 #
 # ## Could anyone reach a half?
 #
-# There are two limits. The first is that a world with cycles has no perfect ranking. The best
-# order that we can find from the *true* probabilities still has a PDA of {glue:text}`floor:.0f`.
+# There are two limits. The first is that a world with cycles has no perfect ranking. The tables
+# show this for the *true* probabilities. Moving items up and down for as long as that helps
+# improves on their ranking, but still leaves a PDA of {glue:text}`floor:.0f`.
 #
 # The second is that seven pairs in ten never meet. To measure what this costs, give a learner
 # everything but the attributes: the equation, its λ, and the uniform law that the attributes were
@@ -328,7 +329,9 @@ bk.band(
 )
 ax.axhline(ours.mean() / coupled.mean(), **bk.style("learner", marker=""))
 ax.axhline(0.5, color=bk.COLOURS[1], linestyle="--", label="Target")
-ax.axhline(np.mean(floors) / coupled.mean(), **bk.style("truth", label=NAMES["truth"]))
+ax.axhline(
+    np.mean(floors) / coupled.mean(), **bk.style("truth", label="True probabilities, best order")
+)
 ax.set(xscale="log", xlabel="Sweeps of the chain", ylabel="PDA ÷ the coupled network's")
 ax.set(ylim=(0, 0.8), xticks=lengths, xticklabels=lengths)
 ax.minorticks_off()
@@ -401,6 +404,7 @@ for ax, name in zip(axes, GAMES, strict=True):
     bk.band(ax, GAMES[name], *false.loc[name].to_numpy().T, **look)
     ax.axhline(84, color=bk.COLOURS[1], linestyle="--", label="Target")
     ax.set(xscale="log", xlabel="Comparisons a pair, $k$", title=name, ylim=(0, 100))
+    ax.set_xticks(GAMES[name], [f"{games:,}" for games in GAMES[name]])
 axes[0].set_ylabel("Cycles, % of the true number")
 fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
 bk.figure(
