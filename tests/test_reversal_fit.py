@@ -139,6 +139,7 @@ X = pd.DataFrame([[1, 3], [2, 2], [3, 4]], HANDS[0])
         ({"attributes": pd.concat([X, X[:1]])}, "more than one row for rock"),
         ({"attributes": X.assign(colour="red")}, "column colour"),
         ({"attributes": X - 1}, "positive"),
+        ({"attributes": X.astype("Int64").where(X > 1)}, "positive"),
     ],
 )
 def test_bad_options_are_refused_by_name(options, message):

@@ -112,3 +112,12 @@ def test_the_best_order_of_a_nearly_transitive_belief_is_the_one_found_by_enumer
         return belief[np.less.outer(scores, scores)].sum()
 
     assert cost(best_order(belief)) == pytest.approx(min(map(cost, permutations(range(6)))))
+
+
+def test_on_wild_counts_no_pair_is_stiffer_than_its_games_allow():
+    rng, graph = np.random.default_rng(4), gallery.complete(7)
+    for _ in range(6):
+        wins, losses = np.ceil(1e6 * rng.random((2, len(graph.a))) ** 8)
+        posterior = infer(Schedule(graph, wins, losses))
+        assert np.isfinite(posterior.probabilities()).all()
+        assert (posterior.conductance <= wins + losses).all()

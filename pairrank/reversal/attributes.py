@@ -55,4 +55,4 @@ def _checked(attributes: pd.DataFrame, items: pd.Index) -> pd.DataFrame:
         raise InputError(f"attributes has more than one row for {listing(twice)}")
     if len(text := attributes.select_dtypes(exclude="number").columns):
         raise InputError(f"attributes must be numbers, unlike the column {listing(text)}")
-    return attributes
+    return attributes.astype(float)

@@ -54,7 +54,9 @@ def fit(
         raise InputError("reversal.fit takes Comparisons: pass a file or a frame to read first")
     if method not in METHODS:
         raise InputError(f"method is {method!r}; the choices are {listing(METHODS)}")
-    if (n := max(len(data.items), 0 if attributes is None else len(attributes))) > MOST_ITEMS:
+    if (
+        n := max(len(data.items), len(attributes) if isinstance(attributes, pd.DataFrame) else 0)
+    ) > MOST_ITEMS:
         raise InputError(
             f"reversal.fit takes up to {MOST_ITEMS:,} items, not {n:,}: "
             "keep the most compared ones, or rank them all with pairrank.fit"

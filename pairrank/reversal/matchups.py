@@ -64,8 +64,8 @@ def search(btl: Posterior, rng: np.random.Generator) -> Search:
     largest = max(float(np.linalg.norm(residual - residual.T, 2)), 1e-6)
     tables = np.tile(np.outer(btl.scores, ~IN_PLANE), (FOLDS, 1, 1))
     best, record = Search(np.inf, tables, fold), -np.inf
-    path = largest * PATH if btl.schedule.slack.sum() >= FEWEST_CYCLES else []
-    for penalty in [np.inf, *path]:
+    path = PATH if btl.schedule.slack.sum() >= FEWEST_CYCLES else PATH[:0]
+    for penalty in [np.inf, *largest * path]:
         # A plane at zero has no gradient, so each needs a nudge to wake.
         nudge = rng.normal(0, 0.05, tables.shape[1:]) * IN_PLANE
         tables = descend(btl, used, penalty, tables + nudge)

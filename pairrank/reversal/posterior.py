@@ -131,6 +131,7 @@ def infer(
             break
         before, updated = now, forecast + shared * seen.slope
         matched = seen.curvature / np.maximum(1 - seen.curvature * shared, 1e-12)
+        matched = np.minimum(matched, (schedule.wins + schedule.losses) / 4)  # k p (1 - p) at most
         # Far from its own record a pair pulls hard with no curvature, and would overshoot.
         matched = np.maximum(matched, (np.abs(seen.slope) - 5) / (np.abs(target - updated) + 1))
         conductance = conductance + DAMPING * (matched - conductance)
