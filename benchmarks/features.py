@@ -71,6 +71,8 @@ def forecast(ranking):
 def learner(work, method):
     from pairrank import reversal
 
+    # A first fit imports whatever the method needs.
+    reversal.fit(pr.Comparisons.from_counts([0, 1, 2], [1, 2, 0], 2, 1), method)
     return lambda: reversal.fit(work.comparisons(), method).probabilities()
 
 

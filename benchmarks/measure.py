@@ -95,7 +95,8 @@ def whole_table(work):
     ranking, row = timed(call)
     n, laplacian = len(work.names), ranking.covariance.bread.laplacian
     items = np.random.default_rng(workloads.SEED).choice(n, SAMPLED_ITEMS, replace=False)
-    exact = np.sqrt([laplacian.solve(np.eye(1, n, item)[0], 1e-5)[item] for item in items])
+    currents = (np.arange(n)[:, None] == items).astype(float)
+    exact = np.sqrt(laplacian.solve(currents, 1e-5)[items].diagonal())
     error = np.median(np.abs(ranking.se.to_numpy()[items] / exact - 1))
     yield [row | {"error": error, "status": "ok", "repeat": 0}]
 
