@@ -17,7 +17,8 @@ from pairrank.laplacian import MOST_DENSE_ITEMS
 from pairrank.layout import layout
 
 MOST_ROUNDS = 30
-MOST_FACTORED_WIDTH = 2500
+MOST_FACTORED_WIDTH = 5000
+MOST_FACTORED_ENTRIES = 100_000_000
 
 
 def rank_centrality(problem: Problem) -> Estimate:
@@ -65,9 +66,12 @@ def _relative_distribution(graph: Graph, share_a: Floats, share_b: Floats, guess
 def _solve_sparse(graph: Graph, system: sparse.csr_array, rhs: Floats) -> Floats:
     """Iterate where the walk mixes fast, and factor where the graph is too narrow to fill in."""
     scaling = sparse.diags_array(1 / system.diagonal())
+    widest = min(MOST_FACTORED_WIDTH, MOST_FACTORED_ENTRIES // graph.n)
     for most_steps in (200, 2000):
-        if graph.memo.get("slow walk") and layout(graph).width <= MOST_FACTORED_WIDTH:
-            return linalg.spsolve(system.tocsc(), rhs, permc_spec="MMD_AT_PLUS_A")
+        if graph.memo.get("slow walk") and layout(graph).width <= widest:
+            # An M-matrix needs no pivoting, which would spoil the order and fill the factors.
+            options = {"SymmetricMode": True}
+            return linalg.splu(system.tocsc(), "MMD_AT_PLUS_A", 0, options=options).solve(rhs)
         # SciPy's test for a breakdown is absolute, so the size of the residual is taken out.
         size = max(float(np.linalg.norm(rhs)), 1e-300)
         change, failed = linalg.bicgstab(
