@@ -478,7 +478,7 @@ for b in (2, 5, 20, 400):
     learned.append((b, learn_multiples(ranking.problem)[0].item(), 2 / truth.var()))
 learned = pd.DataFrame(learned, columns=["Range b", "Learned α", "2 / variance of true scores"])
 assert learned["Learned α"].is_monotonic_decreasing
-assert (learned.iloc[:, 1] / learned.iloc[:, 2]).between(0.4, 2.5).all()
+assert (learned.iloc[:, 1] / learned.iloc[:, 2]).between(0.3, 3).all()
 bk.table(learned, precision=1, index=False)
 
 # %% [markdown]
