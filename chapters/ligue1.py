@@ -184,8 +184,8 @@ bk.glue(worth=worth)
 # ## How it might have ended
 #
 # So rather than one order, give each club's chance of each place. We add the prior, since
-# {ref}`a forecast is overconfident without it <season-calibration>`. Clubs that end level on
-# points draw lots.
+# {ref}`a forecast is overconfident without it <season-calibration>`, and a little bold even with
+# it. Clubs that end level on points draw lots.
 
 
 # %%

@@ -417,7 +417,7 @@ bk.figure(
     often. An event with a chance above one half is counted as its opposite. Bands are 95% intervals
     over {len(seasons)} seasons, with {simulations:,} simulations for each forecast.""",
     alt="""A reliability diagram on log axes, and the excess of upsets by share of the season.
-    Only the forecast with both a prior and uncertain scores follows the dotted lines. BTL with
+    The forecast with both a prior and uncertain scores lies closest to the dotted lines. BTL with
     exact scores lies far above them, most of all early in the season.""",
 )
 
@@ -441,7 +441,7 @@ bk.table(pd.DataFrame(columns).rename_axis("Forecast"), precision=1)
 # %% tags=["remove-input"]
 exact, uncertain, prior_exact, both, by_goals = (overall.loc[name] for name in variants)
 assert exact["lower"] > 2 and uncertain["lower"] > 1.1 and prior_exact["lower"] > 1.1
-assert both["lower"] < 1 < both["upper"] and by_goals["value"] > both["value"]
+assert 1 < both["value"] < min(1.35, by_goals["value"], uncertain["value"] - 0.15)
 assert list(np.argsort(brier.mean().to_numpy())[:2]) == [4, 3]
 bk.glue(
     excess_exact=exact["value"],
@@ -453,18 +453,20 @@ bk.glue(
 )
 
 # %% [markdown]
-# Three of the first four are overconfident ({numref}`season-reliability`). Take the long shots, the
+# A forecast that lacks either the prior or step 1 is clearly overconfident
+# ({numref}`season-reliability`). Take the long shots, the
 # events given 1% to 10%. If the fitted scores are taken as exact, long shots come in
 # {glue:text}`excess_exact:.1f` times as often as forecast. Drawing the scores from their errors
 # brings that down to {glue:text}`excess_uncertain:.1f`, which is still too many. The club on top
 # after a few rounds is usually both good and lucky, and errors that are centred on its fitted score
 # treat it as just as likely to have been unlucky.
 #
-# The prior corrects that, and with both repairs the ratio is {glue:text}`excess_both:.2f`
-# ({glue:text}`excess_lower:.2f` to {glue:text}`excess_upper:.2f`). That forecast has the
-# best Brier score of the four (the mean squared gap between chance and outcome), so it has not
-# bought its calibration by being vague. Nothing in it was fitted to how any season ended. **To
-# forecast a league, fit with `prior="learn"`.**
+# The prior corrects much of that. With both repairs the ratio is {glue:text}`excess_both:.2f`
+# ({glue:text}`excess_lower:.2f` to {glue:text}`excess_upper:.2f`): close to calibrated, and if
+# anything still too bold. That forecast has the best Brier score of the four (the mean squared gap
+# between chance and outcome), so it has not got there by being vague. Nothing in it was fitted to
+# how any season ended. **To forecast a league, fit with `prior="learn"`**, and allow that long
+# shots may be a little likelier than it says.
 #
 # The fifth forecast is a trade. Goals carry information, so its Brier score is a little better
 # still. But it treats today's goal difference as final, and its ratio rises to
@@ -477,8 +479,8 @@ bk.glue(
 #   gap in scores.
 # - In a real league the correction is small. BTL predicts about as well as points, and goal
 #   difference predicts matches better than either.
-# - A model also gives chances. They are calibrated if the scores are both shrunk by a prior and
-#   treated as uncertain, and overconfident otherwise.
+# - A model also gives chances. They are nearly calibrated if the scores are both shrunk by a prior
+#   and treated as uncertain, and clearly overconfident otherwise.
 #
 # {doc}`Next <ligue1>` come the talk's own example, and a season that really stopped.
 #

@@ -41,7 +41,7 @@ def forecast(
 
     A simulation draws scores and effects from the normal law of their errors, plays every fixture
     with them, and adds the points to those so far. With few games a side, fit with
-    `prior="learn"`: otherwise early luck passes for strength, and the chances are too bold.
+    `prior="learn"`: otherwise early luck passes for strength, and the chances are far too bold.
 
     Args:
         ranking: A fit to pairs, of at most 3,000 items. Its home effect and its draws are used.
