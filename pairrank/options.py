@@ -13,6 +13,7 @@ Headers like these are recognised, in any order and beside other columns:
   home,away,home_score,away_score   the higher score wins
   a,b,wins_a,wins_b,ties            counts
   contest,place,item                finishing orders
+  first,second,third                finishing orders, one contest a row
 """
 EXAMPLES = """\
 examples:
@@ -21,6 +22,7 @@ examples:
   pairrank rank tasting.xlsx --items cup1 cup2 --outcome better
   pairrank suggest matches.csv -n 10
 """
+GAIN = "A pair's gain is the fall in the scores' summed variance from one more game.\n"
 
 
 def _option(metavar: str | tuple[str, ...], help: str, **more: Any) -> dict[str, Any]:
@@ -37,6 +39,7 @@ COLUMNS = {
     "winner": _option("COL", "the winner's name, with --loser or --items"),
     "loser": _option("COL", "the loser's name"),
     "orders": _option(("CONTEST", "PLACE", "ITEM"), "finishing orders; a low place is good"),
+    "places": _option("COL", "a contest a row: who came first, second and so on", nargs="+"),
     "labels": _option(
         "WORD", "your outcomes for: first side won, second side won, then any ties", nargs="+"
     ),
@@ -53,9 +56,18 @@ FILE = {
     "sheet": _option("NAME", "the sheet of a workbook"),
     "encoding": _option("NAME", "such as cp1252, if the detected encoding is wrong"),
     "decimal": _option("MARK", ". or , where 1,234 could be read in two ways"),
-    "exact_names": {"action": "store_true", "help": "keep names apart that differ only in case"},
+    "exact_names": {"action": "store_true", "help": "tell names apart by case; allow bye as one"},
 }
 READ_KEYWORDS = (*COLUMNS, *EVIDENCE, *FILE)
+
+
+class Once(argparse.Action):
+    """Refuses an option with two values, where argparse would drop the first in silence."""
+
+    def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
+        if vars(namespace).setdefault("given", {}).setdefault(self.dest, values) != values:
+            parser.error(f"{option_string} is given twice, and can be used only once")
+        setattr(namespace, self.dest, values)
 
 
 class Parser(argparse.ArgumentParser):
@@ -64,6 +76,7 @@ class Parser(argparse.ArgumentParser):
     def __init__(self, **settings: Any) -> None:
         formatter = argparse.RawDescriptionHelpFormatter
         super().__init__(**settings, formatter_class=formatter, allow_abbrev=False)
+        self.register("action", None, Once)
 
     def error(self, message: str) -> NoReturn:
         self.exit(2, f"pairrank: {message}; see {self.prog} --help\n")
@@ -82,7 +95,7 @@ def parser() -> argparse.ArgumentParser:
             name,
             help=purpose.replace("%", "%%"),
             usage="%(prog)s FILE [options]",
-            description=f"{purpose.capitalize()}.\n\n{FILES}",
+            description=f"{purpose.capitalize()}.\n{GAIN * (name == 'suggest')}\n{FILES}",
             epilog=EXAMPLES,
         )
         command.add_argument("file", metavar="FILE", help="the results")

@@ -42,6 +42,9 @@ def three_games(header, *results):
         ("player1,player2,result", "W", "D", "L"),
         ("player1,player2,winner", "ash", "draw", "Ash"),
         ("player1,player2,winner", "Ash", "tie", "player2"),
+        ("home,away,score", "2-1 (a.e.t.)", "0-0 aet", "0-1 OT"),
+        ("Team,Team,Score,Score", "2,1", "0,0", "0,1"),
+        ("Player,Opponent,Result", "W", "D", "L"),
         ("a,b,outcome", "1.0", "0.5", "0"),
         ("a,b,winner", "1", '"0,5"', "0"),
         ("a,b,result", "1", "0", "-1"),
@@ -83,6 +86,7 @@ def test_any_columns_can_be_named(columns, keywords):
     [
         "winner,loser,draw / Ash,Birch,no / Birch,Cedar,yes / Ash,Cedar,no",
         "loser_name,winner_name,result / Birch,Ash,KO / Birch,Cedar,Draw / Cedar,Ash,points",
+        "winner,loser,score,draw / Ash,Birch,2-1,no / Birch,Cedar,2-2,yes / Ash,Cedar,6-6 7-5,no",
     ],
 )
 def test_a_tie_noted_beside_a_winner_is_a_tie(text):
@@ -122,7 +126,14 @@ def test_a_tie_noted_beside_a_winner_is_a_tie(text):
         ("a,b,score_a,score_b,winner / p,q,1,0,p / p,q,1,1,q", {}, "line 3: 'score_a', 'score_b'"),
         ("a,b,left,right,winner / p,q,r,s,tie", {}, "--items a b or --items left right"),
         ("winner,loser,count / p,q,3", {}, "--count count"),
-        ("winner,loser,Weight / p,q,3", {}, "--weight Weight"),
+        ('winner,loser,Votes / p,q,"1,200" / q,p,30.0 / p,r,?', {}, "--count Votes"),
+        ("season,winner,loser,n / 2020,p,q,3 / 2021,p,q,1", {}, "--count n"),
+        ("first,second,third,n / p,q,r,3", {}, "--count n"),
+        ("winner,loser,Score / p,q,3-1 / p,q,2-2", {}, "line 3: 'Score' is '2-2', which is level"),
+        ("a,b,winner / p,q,p / p,q,B / p,q,A", {}, "'p', but other rows write the result in"),
+        ("a,b,score / p,q,2-0 / p,q,03-Jan", {}, "'03-Jan', perhaps a score that a spreadsheet"),
+        ("a,b,score / p,q,2-2 (4-3 pens)", {}, "line 2: 'score' is '2-2 (4-3 pens)'"),
+        ("team,opp,result / p,r,W / p,q,W / q,p,L", {}, "line 3: 'team' is 'p', and another row"),
         ("winner,loser,count,w / p,q,3,1", {"weight": "w"}, "--count count"),
         ("winner,loser,k / p,q,0.5", {"count": "k"}, "line 2: 'k' is '0.5'"),
         ("winner,loser,v / p,q,", {"cluster": "v"}, "line 2: 'v' is empty"),
@@ -132,8 +143,17 @@ def test_a_tie_noted_beside_a_winner_is_a_tie(text):
         ("a,b,winner,neutral / p,q,p,maybe", {}, "line 2: 'neutral' is 'maybe'"),
         ("winner,loser,w / p,q,1", {"count": "w", "weight": "w"}, "named twice"),
         ("x,y / p,q", {"items": "x"}, "--items takes 2 columns"),
-        ("My games / x,y,z / p,q,1", {}, "among 'x', 'y' and 'z'; name the columns"),
-        ("race,place,driver / 1,1,p / 1,DNF,q", {}, "line 3: 'place' is 'DNF'"),
+        ("My games / x,y,z / p,q,1", {}, "among 'x', 'y' and 'z'; write a header"),
+        ("race,place,driver / 1,1,p / 1,last,q", {}, "line 3: 'place' is 'last'"),
+        ("race,place,driver / 1,3,p / 2,1,p / 1,1,p / 2,2,q", {}, "line 4: in this contest, p is"),
+        ("race,place,driver / x,1,p / x,2,q / y,1,p", {}, "line 4: in this contest, p has nobody"),
+        ("race,pos,name / x,3,p / x,=1,p q / x,=1,r", {}, "line 3: in this contest, p q shares"),
+        ("race,pos,name,k / x,2,p,1 / x,1,q,2", {"count": "k"}, "line 2: in this contest, p has"),
+        ("1st,2nd,3rd / p,q,r / ,, / q,r,q", {}, "line 4: in this contest, q is listed twice"),
+        ("1st,2nd,3rd / p,q,r / p,,r", {}, "line 3: '2nd' is empty, but a later place is filled"),
+        ("1st,2nd,3rd / p,q,r / p,q,r / p,Q,r", {}, "line 4: '2nd' is 'Q', but other rows"),
+        ("first,second / p,q", {}, "--places"),
+        ("x,y / p,q", {"places": ["x"]}, "two or more"),
         ("winner,loser", {}, "no results"),
         (" ", {}, "empty"),
     ],
@@ -189,6 +209,10 @@ def test_a_number_is_read_as_its_column_writes_them(cells, keywords, numbers):
         ("a,b,winner / p,q,tie / p,r,", "1 unplayed fixture (line 3)"),
         ("a,b,score_a,score_b / p,q,1,1 / Total,,1,1 / ,,,", "1 totals row (line 3)"),
         ("a,b,winner / A,B,Winner / p,q,tie", "1 repeated header (line 2)"),
+        ("|a|b|winner| / |---|:---:|---| / |p|q|tie|", "1 rule (line 2)"),
+        ("a,b,score / p,q,1-1 / p,r,P-P", "1 unplayed fixture (line 3)"),
+        ("white,black,result / r,BYE,1-0 / p,q,½-½ / bye,p,0-1", "2 byes (first at line 2)"),
+        ("team,opponent,result / p,q,D / q,p,D", "1 mirrored row (line 3)"),
     ],
 )
 def test_rows_without_a_game_are_left_out_and_reported(text, said):
@@ -203,7 +227,32 @@ def test_beside_scores_an_empty_outcome_is_no_tie(text):
     assert totals(text) == [["p", "q", 1, 0, 0]]
 
 
-def test_an_item_may_be_called_total():
+@pytest.mark.parametrize(
+    ("column", "cells", "option"),
+    [
+        ("Weight", (81, 75, 90), "--weight"),
+        ("frequency", (0.5, 440.25, 3), "--count"),
+        ("count", (1, 1, 1), "--count"),
+        ("n", (1, 2, 3), "--count"),
+        ("times", ("9:30", "noon", "14:00"), "--count"),
+    ],
+)
+def test_a_column_that_is_no_tally_is_passed_over_and_named(column, cells, option):
+    games = ["p,q", "q,p", "q,r"]
+    text = " / ".join([f"winner,loser,{column}", *map("{},{}".format, games, cells)])
+    assert totals(text) == totals(" / ".join(["winner,loser", *games]))
+    assert f"did not use column '{column}' ({option} {column} would)" in read(text).source
+
+
+def test_a_leagues_log_from_both_sides_counts_each_game_once():
+    text = "team,opponent,result / p,q,W / q,p,W / q,p,L / p,q,L / p,q,W / q,p,L"
+    assert totals(text) == [["p", "q", 2, 1, 0]]
+    assert read(text).neutral.all()
+    assert totals(text, items=("team", "opponent")) == [["p", "q", 4, 2, 0]]
+
+
+def test_an_item_may_be_called_total_or_bye():
+    assert totals("winner,loser / Bye,Ash", exact_names=True) == [["Ash", "Bye", 0, 1, 0]]
     assert totals("winner,loser / Total,Shell") == [["Shell", "Total", 0, 1, 0]]
 
 
@@ -222,6 +271,31 @@ def test_counts_weights_clusters_and_neutral_ground_stay_with_their_rows():
 def test_orders_are_sorted_by_place_as_a_number(header, keywords):
     data = read(f"{header} / r1,10th,Ash / r2,1,Ash / r1,2nd,Elm / r2,2,Fir", **keywords)
     assert list(data.items[data.members]) == ["Elm", "Ash", "Ash", "Fir"]
+
+
+@pytest.mark.parametrize(
+    ("header", "keywords"),
+    [
+        ("first,second,third", {}),
+        ("1st place,2nd place,3rd place", {}),
+        ("Winner,Runner-up,Third", {}),
+        ("Gold,Silver,Bronze", {}),
+        ("rank_1,rank_2,rank_3", {}),
+        ("x,y,z", {"places": ("x", "y", "z")}),
+    ],
+)
+def test_a_contest_may_take_one_row(header, keywords):
+    text = f"k,v,{header} / 2,Jo,Fir,Ash,Elm / 5,Al,Elm,Fir,"
+    data = read(text, count="k", cluster="v", **keywords)
+    assert list(data.items[data.members]) == ["Fir", "Ash", "Elm", "Elm", "Fir"]
+    columns = (data.sizes, data.placed, data.count, data.cluster)
+    assert list(map(list, columns)) == [[3, 2], [2, 1], [2, 5], ["Jo", "Al"]]
+
+
+def test_those_who_did_not_finish_share_the_last_place():
+    data = read("race,pos,driver / 1,DNF,p / 1,2,q / 1,Ret,r / 1,DNS,s / 1,1,t")
+    assert list(data.items[data.members]) == ["t", "q", "p", "r"] and list(data.placed) == [2]
+    assert "did not finish" in data.source and "1 non-starter (line 5)" in data.source
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -3,6 +3,7 @@
 import gzip
 import io
 import re
+import tracemalloc
 
 import openpyxl
 import pandas as pd
@@ -65,6 +66,8 @@ SAVED = {
     "pandas objects": FRAME.astype(object),
     "pandas categories": pd.concat([FRAME, FRAME.assign(home="unused")]).astype("category")[:3],
     "pandas nullable": FRAME.convert_dtypes(),
+    "pandas with an index": FRAME.set_index(["home", "away"]),
+    "pandas with like names": FRAME.set_axis(["team", "team", "goals", "goals"], axis=1),
     "polars": pl.from_pandas(FRAME),
     "polars categories": pl.from_pandas(FRAME).cast({"home": pl.Categorical}),
 } | {name: CLEAN.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")}
@@ -116,7 +119,7 @@ def test_a_named_encoding_is_used_and_reported():
         ('winner,loser\nAsh,"Elm\nElm,Ash\n', "line 2: a quotation mark"),
         ('winner,loser,notes\nAsh,Elm,"so\nElm,Ash,\nElm,Ash,"so\n', "line 2: a quotation mark"),
         ('{"winner": "p", "loser": "q"}\n\n{"winner": "p"}\n', "line 3: 'loser' is empty"),
-        ('{"winner": "p", "loser": "q"}\n{"winner": \n', "line 2 is not valid JSON"),
+        ('{"winner": "p", "loser": "q"}\n{"winner": \n', "line 2 is not a whole, valid JSON"),
         ('{"winner": ["p"], "loser": "q"}\n', "column 'winner' holds something other"),
         ('{"winner": "p", "loser": null}\n', "line 1: 'loser' is empty"),
         (workbook(One=[[], ["winner", "loser"], ["p", "q"], ["p"]]), "row 4: 'loser' is empty"),
@@ -130,6 +133,7 @@ def test_a_named_encoding_is_used_and_reported():
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\xff", "not Parquet, a workbook or"),
         (b"", "the file is empty"),
         ([("p", "q")], "not list"),
+        (pl.from_pandas(FRAME).lazy(), "collect it"),
         (pl.Series(["p"]), "expected a table"),
     ],
     ids=lambda value: value[:30] if isinstance(value, str) else "",
@@ -162,6 +166,25 @@ def test_one_of_several_sheets_has_to_be_chosen():
         totals(book)
     with pytest.raises(pr.InputError, match="no sheet 'Winter'"):
         totals(book, sheet="Winter")
+
+
+def with_stray_cell(where):
+    book = openpyxl.load_workbook(io.BytesIO(SAVED["workbook"]))
+    book["Games"][where] = "x"
+    book.save(stream := io.BytesIO())
+    return stream.getvalue()
+
+
+def test_a_stray_cell_does_not_fill_the_memory_with_empty_ones():
+    book = with_stray_cell("ALL2000")
+    tracemalloc.start()
+    try:
+        assert totals(book) == GAMES
+        assert tracemalloc.get_traced_memory()[1] < 2 * 1000 * 2000  # A list takes 8 bytes a cell.
+    finally:
+        tracemalloc.stop()
+    with pytest.raises(pr.InputError, match=r"sheet 'Games'.*stray cell"):
+        totals(with_stray_cell("XFD1048576"))
 
 
 def test_a_frames_integers_stay_integers_and_the_frame_is_unchanged():

@@ -1,5 +1,6 @@
 """Files and data frames in, `Comparisons` or `Orders` out."""
 
+import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import Any
@@ -11,8 +12,10 @@ from pairrank.errors import InputError, listing
 from pairrank.orders import Orders
 from pairrank.reading.columns import Column, quoted, tidy
 from pairrank.reading.layouts import Layout, Request, UnknownHeaderError, recognise
+from pairrank.reading.repeats import refuse_counts
 from pairrank.reading.results import Rows
 from pairrank.reading.sources import open_tables
+from pairrank.reading.spellings import numbered
 from pairrank.reading.tables import Table
 
 __all__ = ["read"]
@@ -28,6 +31,7 @@ def read(
     winner: str | None = None,
     loser: str | None = None,
     orders: Sequence[str] | None = None,
+    places: Sequence[str] | None = None,
     labels: Sequence[Any] | None = None,
     draws: str | Sequence[str] | None = None,
     neutral: str | None = None,
@@ -55,6 +59,7 @@ def read(
         winner: The column of winners' names, beside either `loser` or `items`.
         loser: The column of losers' names.
         orders: The contest, the place and the item, for finishing orders.
+        places: The columns of the first, the second and so on, where a row is a whole contest.
         labels: The outcomes that mean a win for the first side, for the second, and then ties.
         draws: Counts of ties beside `wins`; otherwise a column that is true for a tie.
         neutral: A column that is true where neither side had the first side's advantage.
@@ -65,14 +70,14 @@ def read(
         sheet: The sheet of a workbook, if several hold results.
         encoding: The encoding of a text file, if the detected one is wrong.
         decimal: `"."` or `","`, where a number such as 1,234 could be read in two ways.
-        exact_names: Keep names apart that differ only in case, instead of refusing them.
+        exact_names: Keep names apart that differ only in case, and take "bye" for a name.
 
     Raises:
         InputError: Where a reading would be a guess. The message gives the line and the way out.
     """
     try:
-        named = (items, outcome, scores, wins, winner, loser, orders, draws, neutral, count, weight)
-        request = Request(*map(_texts, (*named, cluster, ignore)))
+        results = (items, outcome, scores, wins, winner, loser, orders, places)
+        request = Request(*map(_texts, (*results, draws, neutral, count, weight, cluster, ignore)))
         words = _texts(labels)
         if decimal not in (None, ".", ","):
             raise InputError("--decimal is either . or ,")
@@ -80,11 +85,12 @@ def read(
         table, layout = _find_table(sheets, request)
         if words and all(reading.kind != "outcome" for reading in layout.readings):
             raise InputError("--labels applies only to a column of outcomes; give --outcome")
-        names = layout.columns
-        cells, locate, more = table.load([table.header.index(name) for name in names])
-        columns = {n: Column.of(n, own, locate) for n, own in zip(names, cells, strict=True)}
+        columns, more = _load(table, layout.columns)
         rows = Rows(layout, columns, words, decimal, table.commas_separate, exact_names)
         data = rows.results()
+        for name in layout.unused.get("count", ()):
+            if name not in columns:
+                refuse_counts(_load(table, [name])[0][name])
     except pa.ArrowInvalid as error:
         raise InputError(f"expected a table of text and numbers ({error})") from None
     except InputError as error:
@@ -99,12 +105,17 @@ def _texts(value: Any) -> tuple[str, ...]:
     return tuple(tidy(str(one)) for one in values)
 
 
+def _load(table: Table, names: list[str]) -> tuple[dict[str, Column], Sequence[str]]:
+    cells, locate, remarks = table.load([table.header.index(name) for name in names])
+    return {n: Column.of(n, own, locate) for n, own in zip(names, cells, strict=True)}, remarks
+
+
 def _find_table(sheets: dict[str, Iterable[Table]], request: Request) -> tuple[Table, Layout]:
     """The first row with a layout, on the one sheet that has such a row."""
     found: dict[str, tuple[Table, Layout]] = {}
     wordiest, refusal = -1, InputError("the file is empty")
     for name, tables in sheets.items():
-        for table in tables:
+        for table in (replace(table, header=numbered(table.header)) for table in tables):
             try:
                 found[name] = table, recognise(table.header, request)
                 break
@@ -128,6 +139,7 @@ def _summary(rows: Rows, items: int, remarks: list[str]) -> str:
     parts = {
         "loser": [f"winner and loser ({shown})"],
         "orders": [f"finishing orders ({shown})"],
+        "places": [f"finishing orders, best first ({shown})"],
     }.get(reading.kind, [f"items ({', '.join(layout.items)})", f"{reading.kind} ({shown})"])
     parts += [
         f"{'draws' if role == 'remarks' else role} ({', '.join(names)})"
@@ -138,5 +150,11 @@ def _summary(rows: Rows, items: int, remarks: list[str]) -> str:
         *rows.remarks,
         *remarks,
         rows.left_out and f"left out {listing(rows.left_out)}",
+        *(
+            f"did not use column {quoted(name)} (--{option} {shlex.quote(name)} would)"
+            for option, names in layout.unused.items()
+            for name in names
+            if name not in layout.columns
+        ),
     ]
     return "; ".join(str(clause) for clause in clauses if clause) + "."

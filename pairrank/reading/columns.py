@@ -71,7 +71,8 @@ class Column:
             coded = cells if precoded else cells.dictionary_encode()
         except (TypeError, UnicodeError, pa.ArrowException):
             raise InputError(
-                f"column {quoted(name)} holds something other than text and numbers, such as lists"
+                f"column {quoted(name)} holds something other than text and numbers, such as "
+                "lists; unpack it, or pass over it with --ignore"
             ) from None
         if isinstance(coded, pa.ChunkedArray):
             coded = coded.chunk(0) if coded.num_chunks == 1 else coded.combine_chunks()

@@ -14,13 +14,17 @@ from pairrank.reading.tables import Cells, Table, require_few_rows
 
 def frame_table(frame: Any) -> Table:
     """A pandas frame, whose rows go by their labels, or any that Arrow takes, such as polars."""
-    from_pandas = isinstance(frame, pd.DataFrame)
-    table = frame if from_pandas else pa.table(frame)
-    names = table.columns.tolist() if from_pandas else table.column_names
+    if isinstance(frame, pd.DataFrame):
+        # As `groupby` leaves them, the items may be in the index.
+        levels = [name for name in frame.index.names if name is not None and name not in frame]
+        table, labels = frame.reset_index(levels) if levels else frame, frame.index
+        names, column = table.columns.tolist(), lambda k: table.iloc[:, k]
+    else:
+        table = pa.table(frame)
+        names, column, labels = table.column_names, table.column, pd.RangeIndex(len(table))
 
     def load(wanted: list[int]) -> Cells:
-        columns = [table[names[k]] for k in wanted]
-        return Cells(columns, lambda row: f"row {frame.index[row] if from_pandas else row}")
+        return Cells([column(k) for k in wanted], lambda row: f"row {labels[row]}")
 
     return Table([tidy(str(name)) for name in names], load)
 

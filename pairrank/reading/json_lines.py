@@ -63,11 +63,11 @@ def _objects(text: str) -> Iterator[tuple[str, Any]]:
         if text.lstrip().startswith("["):
             yield from ((f"record {k}", record) for k, record in enumerate(json.loads(text), 1))
             return
-        for number, line in enumerate(text.split("\n" if "\n" in text else "\r"), 1):
+        for number, line in enumerate(text.split("\n"), 1):
             if line.strip() and not line.startswith("```"):
                 yield f"line {number}", json.loads(line)
     except (ValueError, RecursionError) as error:
         raise InputError(
-            f"line {number + getattr(error, 'lineno', 1) - 1} is not valid JSON "
-            f"({getattr(error, 'msg', error)}); write one object on each line"
+            f"line {number + getattr(error, 'lineno', 1) - 1} is not a whole, valid JSON object "
+            f"({getattr(error, 'msg', error)}); write one a line, or one array of them"
         ) from None

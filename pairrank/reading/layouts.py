@@ -1,69 +1,23 @@
 """Which columns play which part: recognised from a header, or named by the user."""
 
-import re
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
-from itertools import product
+from itertools import count, islice, product, takewhile
 
 from pairrank.errors import InputError, listing
-from pairrank.reading.columns import fold, quoted
+from pairrank.reading import spellings as known
+from pairrank.reading.columns import quoted
+from pairrank.reading.spellings import key, paired, sides_of
 
-SIDES = (
-    *[("a", "b"), ("1", "2"), ("i", "j"), ("one", "two"), ("first", "second"), ("left", "right")],
-    *[("home", "away"), ("home", "visitor"), ("home", "road"), ("host", "guest")],
-    ("white", "black"),
-)
-THINGS = (
-    *("item", "name", "team", "club", "side", "player", "driver", "rider", "runner", "athlete"),
-    *("horse", "fighter", "competitor", "contestant", "candidate", "model", "system", "agent"),
-    *("option", "product", "brand", "sample", "stimulus", "image"),
-)
-WINNER_LOSER = (
-    *[("winner", "loser"), ("winning", "losing"), ("won", "lost"), ("better", "worse")],
-    *[("chosen", "rejected"), ("preferred", "rejected")],
-)
-SCORES = ("score", "scores", "goals", "points", "pts", "runs", "teamscore", "teamgoals")
-WINS = ("wins", "win", "won", "winner", "votes")
-CHOICES = ("winner", "choice", "chosen", "preferred", "preference", "selected", "vote", "label")
-OUTCOMES = (*CHOICES, "outcome", "result", "verdict", "judgement", "judgment", "ftr")
-DRAWS = ("ties", "tie", "tied", "draws", "draw", "drawn", "istie", "isdraw", "winnertie")
-MORE_DRAWS = ("bothbad", "tiebothbad", "tiesbothbad", "winnertiebothbad")
-CONTESTS = ("contest", "race", "event", "heat", "game", "match", "round", "ballot", "ranking")
-JUDGES = ("voter", "judge", "respondent")
-PLACES = ("place", "position", "pos", "rank", "finish", "placing")
-NEUTRAL = ("neutral", "isneutral", "neutralsite", "neutralvenue", "neutralground")
-WEIGHTS = ("weight", "weights")
-COUNTS = ("count", "counts", "n", "freq", "frequency", "times", "wins", "votes")
 EXTRAS = ("draws", "neutral", "count", "weight", "cluster")
 OPTIONS_FOR_COLUMNS = (
     "--items COL COL with --outcome COL, --scores COL COL or --wins COL COL; "
-    "or --winner COL --loser COL; or --orders CONTEST PLACE ITEM"
+    "or --winner COL --loser COL; or --orders CONTEST PLACE ITEM; or --places COL COL ..."
 )
 
 
-def _spellings(marks: Iterable[Sequence[str]], words: Iterable[str]) -> list[tuple[str, str]]:
-    """Pairs of keys such as (scorea, scoreb) and (ascore, bscore)."""
-    return [
-        pair
-        for (first, second), word in product(marks, words)
-        for pair in [(word + first, word + second), (first + word, second + word)]
-    ]
-
-
-def _item_spellings(marks: Iterable[tuple[str, str]]) -> dict[tuple[str, str], tuple[str, str]]:
-    return {
-        (first + end, second + end): mark
-        for mark in marks
-        for first, second in _spellings([mark], ("", *THINGS))
-        for end in ("", "name", "id")
-        if not first.isdigit()
-    }
-
-
-ITEM_PAIRS = _item_spellings(SIDES) | {("p1", "p2"): ("1", "2")}
-WINNER_PAIRS = _item_spellings(WINNER_LOSER)
+RESULTS = ("outcome", "scores", "wins", "winner", "orders", "places")
 
 
 class UnknownHeaderError(InputError):
@@ -81,6 +35,7 @@ class Request:
     winner: tuple[str, ...] = ()
     loser: tuple[str, ...] = ()
     orders: tuple[str, ...] = ()
+    places: tuple[str, ...] = ()
     draws: tuple[str, ...] = ()
     neutral: tuple[str, ...] = ()
     count: tuple[str, ...] = ()
@@ -92,13 +47,15 @@ class Request:
         sizes = {"items": 2, "scores": 2, "wins": 2, "orders": 3}
         for option, names in vars(self).items():
             size = sizes.get(option, 1)
-            if names and option not in ("draws", "ignore") and len(names) != size:
+            if names and option not in ("places", "draws", "ignore") and len(names) != size:
                 raise InputError(f"--{option} takes {size} column{'s' * (size > 1)}")
-        results = [o for o in ("outcome", "scores", "wins", "winner", "orders") if getattr(self, o)]
+        if len(self.places) == 1:
+            raise InputError("--places takes two or more columns")
+        results = [option for option in RESULTS if getattr(self, option)]
         if len(results) > 1:
             raise InputError(f"give only one of {listing([f'--{o}' for o in results])}")
-        if self.items and (self.loser or self.orders):
-            raise InputError("--items does not go with --loser or --orders, which name the items")
+        if self.items and (self.loser or self.orders or self.places):
+            raise InputError("--items does not go with --loser, --orders or --places")
         if self.loser and not self.winner:
             raise InputError("--loser needs --winner")
 
@@ -118,32 +75,24 @@ class Reading:
 
 @dataclass(frozen=True)
 class Layout:
-    """The columns to read. Where a header offers several `readings`, they have to agree."""
+    """The columns to read. Where a header offers several `readings`, they have to agree.
+
+    `unused` holds columns that are called counts or weights, and were not asked for. With
+    `both_sides`, a game may have a row from the point of view of each side.
+    """
 
     items: tuple[str, ...]
     readings: list[Reading]
     sided: bool
     extras: dict[str, tuple[str, ...]]
+    unused: dict[str, tuple[str, ...]]
+    both_sides: bool
 
     @property
     def columns(self) -> list[str]:
         """Every column that is used, once."""
         groups = [self.items, *(r.columns for r in self.readings), *self.extras.values()]
         return list(dict.fromkeys(name for group in groups for name in group))
-
-
-@lru_cache(maxsize=1024)
-def key(name: str) -> str:
-    """A column name without its case and punctuation: "Home Team" is `home_team`."""
-    return re.sub(r"[\W_]+", "", fold(name))
-
-
-def sides_of(items: Sequence[str]) -> tuple[str, str] | None:
-    """The words that tell two item columns apart, in their order: a and b, or away and home."""
-    first, second = map(key, items)
-    if marks := ITEM_PAIRS.get((second, first)):
-        return marks[1], marks[0]
-    return ITEM_PAIRS.get((first, second))
 
 
 class Header:
@@ -174,8 +123,8 @@ class Header:
 
     def pairs(self, spellings: Iterable[tuple[str, str]]) -> list[tuple[str, ...]]:
         """The pairs of columns that are spelt in one of these ways."""
-        known = self.by_key
-        found = [product(known[x], known[y]) for x, y in spellings if x in known and y in known]
+        own = self.by_key
+        found = [product(own[x], own[y]) for x, y in spellings if x in own and y in own]
         return list(dict.fromkeys(pair for pairs in found for pair in pairs))
 
 
@@ -194,19 +143,21 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
         if taken.count(name) + (name in ignored) > 1:
             raise InputError(f"column {quoted(name)} is named twice; give it one part")
     free = Header([name for name in names if name not in taken and name not in ignored])
-    found = _pairwise(free, asked) if "orders" not in asked else None
+    found = _pairwise(free, asked) if not asked.keys() & {"orders", "places"} else None
     items, readings, sided = found or _orders(free, asked, whole)
+    both_sides = "items" not in asked and tuple(map(key, items)) in known.OPPONENT_PAIRS
+    sided &= not both_sides
     kinds = {reading.kind for reading in readings}
 
     extras = {option: own for option, own in asked.items() if option in EXTRAS}
     if "neutral" in asked and not sided:
         raise InputError("--neutral needs a first and a second side, which these columns lack")
-    if "draws" in asked and kinds <= {"orders", "scores"}:
+    if "draws" in asked and kinds <= {"orders", "places", "scores"}:
         raise InputError(f"--draws does not go with {readings[0].kind}, which show their own ties")
-    if sided and "neutral" not in asked and (neutral := free.find(NEUTRAL)):
+    if sided and "neutral" not in asked and (neutral := free.find(known.NEUTRAL)):
         extras["neutral"] = _only("neutral", [(name,) for name in neutral])
-    if "draws" not in asked and kinds - {"orders", "scores"}:
-        extras["draws"] = free.find(DRAWS + MORE_DRAWS)
+    if "draws" not in asked and kinds - {"orders", "places", "scores"}:
+        extras["draws"] = free.find(known.DRAWS + known.MORE_DRAWS)
         for name in (
             free.find(["ties", "draws"]) if "count" in asked and "wins" not in kinds else ()
         ):
@@ -215,18 +166,15 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
                 f"--draws {shlex.quote(name)} if it marks them, or put the ties in their own rows"
             )
     if "loser" in kinds:
-        extras["remarks"] = free.find(("outcome", "result"))
-    layout = Layout(items, readings, sided, {role: own for role, own in extras.items() if own})
-
+        extras["remarks"] = free.find(("outcome", "result", "score"))
+    extras = {role: own for role, own in extras.items() if own}
     # Beside counts of wins, a column such as "n" is their total.
-    counts = () if "count" in asked or "wins" in kinds else COUNTS
-    for name in free.find(counts if "weight" in asked else counts + WEIGHTS):
-        if name not in layout.columns:
-            shown = shlex.quote(name)
-            raise InputError(
-                f"say what column {quoted(name)} means: --count {shown} if a row happened that "
-                f"many times, --weight {shown} if it matters that much, or --ignore {shown}"
-            )
+    unused = {
+        "count": free.find(() if "wins" in kinds else known.COUNTS),
+        "weight": free.find(known.WEIGHTS),
+    }
+    unused = {option: own for option, own in unused.items() if option not in asked}
+    layout = Layout(items, readings, sided, extras, unused, both_sides)
     for name in layout.columns:
         if names.count(name) > 1:
             raise InputError(f"{names.count(name)} columns are called {quoted(name)}; rename one")
@@ -242,41 +190,60 @@ def _pairwise(header: Header, asked: Asked) -> Found | None:
         items = asked["winner"] + asked["loser"]
         return items, [Reading("loser", items)], False
     given = [Reading(o, asked[o]) for o in ("outcome", "scores", "wins", "winner") if o in asked]
-    candidates = [asked["items"]] if "items" in asked else _prefer_names(header.pairs(ITEM_PAIRS))
+    recognised = _prefer_names(header.pairs(known.ITEM_PAIRS)) or header.pairs(known.OPPONENT_PAIRS)
+    candidates = [asked["items"]] if "items" in asked else recognised
     readable = {items: own for items in candidates if (own := given or _readings(header, items))}
     if readable:
         items = _only("items", list(readable))
-        return items, readable[items], tuple(map(key, items)) not in WINNER_PAIRS
-    if "items" not in asked and (pairs := _prefer_names(header.pairs(WINNER_PAIRS))):
+        return items, readable[items], tuple(map(key, items)) not in known.WINNER_PAIRS
+    if "items" not in asked and (pairs := _prefer_names(header.pairs(known.WINNER_PAIRS))):
         items = _only("loser", pairs)
-        scores = header.pairs(_spellings([("winner", "loser")], SCORES[:2]))
+        scores = header.pairs(paired([("winner", "loser")], known.SCORES[:2]))
         return items, given or [Reading("loser", items), *_each("scores", scores)], False
     return None
 
 
 def _readings(header: Header, items: tuple[str, ...]) -> list[Reading]:
     marks = [tuple(map(key, items)), *filter(None, [sides_of(items)])]
-    scores, wins = _spellings(marks, SCORES), _spellings(marks, WINS)
+    scores, wins = paired(marks, known.SCORES), paired(marks, known.WINS)
     if ("home", "away") in marks:
         scores += [("fthg", "ftag"), ("hg", "ag")]
     readings = [
         *_each("scores", header.pairs(scores)),
         *_each("wins", header.pairs([*wins, ("wins", "losses"), ("won", "lost")])),
-        *_each("outcome", [(name,) for name in header.find(OUTCOMES)]),
+        *_each("outcome", [(name,) for name in header.find(known.OUTCOMES)]),
     ]
     return readings or _each("outcome", [(name,) for name in header.find(["score"])])
 
 
 def _orders(header: Header, asked: Asked, whole: Header) -> Found:
-    columns = asked.get("orders")
-    if not columns and not asked.keys() & {"items", "outcome", "scores", "wins", "winner"}:
-        contests = header.find(w + end for w in CONTESTS for end in ("", "id", "name"))
-        things = header.find(w + end for w in THINGS for end in ("", "name"))
-        choices = list(product(contests or header.find(JUDGES), header.find(PLACES), things))
-        columns = _only("orders", choices) if choices else None
-    if not columns:
-        raise whole.unknown("found no results", f"name the columns: {OPTIONS_FOR_COLUMNS}")
-    return (columns[0], columns[2]), [Reading("orders", columns)], False
+    columns, places = asked.get("orders"), asked.get("places")
+    if not asked.keys() & {"items", *RESULTS}:
+        contests = header.find(w + end for w in known.CONTESTS for end in ("", "id", "name"))
+        things = header.find(w + end for w in known.THINGS for end in ("", "name"))
+        choices = list(
+            product(contests or header.find(known.JUDGES), header.find(known.PLACES), things)
+        )
+        columns, places = _only("orders", choices) if choices else None, _places(header)
+    if columns:
+        return (columns[0], columns[2]), [Reading("orders", columns)], False
+    if places:
+        return places, [Reading("places", places)], False
+    way_out = f"write a header such as winner,loser, or name the columns: {OPTIONS_FOR_COLUMNS}"
+    raise whole.unknown("found no results", way_out)
+
+
+def _places(header: Header) -> tuple[str, ...]:
+    """A column for each place from the first on. Two alone might be the sides of a game."""
+
+    def columns(place: int) -> tuple[str, ...]:
+        words = [f"{place}{end}" for end in ("st", "nd", "rd", "th")]
+        words += known.ORDINALS[place - 1] if place <= len(known.ORDINALS) else ()
+        keys = [word + end for word in words for end in ("", "place", "choice")]
+        return header.find([*keys, *(f"{word}{place}" for word in known.PLACES)])
+
+    found = list(takewhile(bool, map(columns, count(1))))
+    return _only("places", list(islice(product(*found), 2))) if len(found) > 2 else ()
 
 
 def _each(kind: str, choices: Iterable[tuple[str, ...]]) -> list[Reading]:

@@ -18,9 +18,9 @@ import pyarrow.compute as pc
 from pairrank.arrays import Flags, Ints
 from pairrank.errors import InputError
 from pairrank.reading.columns import Column, fold
-from pairrank.reading.layouts import CHOICES, SIDES, key, sides_of
 from pairrank.reading.names import folded
 from pairrank.reading.numbers import NO_VALUE
+from pairrank.reading.spellings import CHOICES, SIDES, key, sides_of
 
 FIRST, SECOND, TIE, UNPLAYED, UNKNOWN = range(5)
 TIE_WORDS = {
@@ -29,7 +29,8 @@ TIE_WORDS = {
 }
 COMMON = dict.fromkeys([*TIE_WORDS, "d", "t", "x", "="], TIE)
 MOST_LABELS = 50
-SCORELINE = re.compile(r"(\d{1,9}) ?[-–:] ?(\d{1,9})")
+SCORELINE = re.compile(r"(\d{1,9}) ?[-–:] ?(\d{1,9})(?: ?\(?(?:a\.?e\.?t|et|ot)\.?\)?)?")
+DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d+:\d\d:\d\d|\d\d?-[^\W\d]{3}|[^\W\d]{3}-\d\d?")
 HALVES = {"0.5", ".5", "1/2", "1⁄2", "1/2-1/2", "1⁄2-1⁄2", "0.5-0.5"}
 LABELS_HINT = "--labels FIRST SECOND [TIE ...]"
 Coding = dict[str, int]
@@ -96,16 +97,25 @@ def says_tie(column: Column) -> Flags:
     return column.spread([key(word) in TIE_WORDS for word in column.words])
 
 
+def is_level(column: Column) -> Flags:
+    """The rows that hold a level scoreline."""
+    lines = map(SCORELINE.fullmatch, column.words)
+    return column.spread([bool(line and int(line[1]) == int(line[2])) for line in lines])
+
+
 def _agreed(column: Column, tries: list[Ints], *, may_be_names: bool) -> Ints:
     """The outcomes according to every coding that explains all rows."""
     complete = [codes for codes in tries if codes.max() < UNKNOWN]
     if not complete:
         unknown = min((codes == UNKNOWN for codes in tries), key=np.count_nonzero)
-        column.refuse(
-            unknown.argmax(),
-            "which is not a side, one of the row's items or a tie as this column writes them; "
-            f"correct it, or give {LABELS_HINT}",
-        )
+        row = unknown.argmax()
+        if any(codes[row] < UNKNOWN for codes in tries):
+            problem = "but other rows write the result in another way; write them all alike"
+        elif DATE.fullmatch(column.cell(row)):
+            problem = "perhaps a score that a spreadsheet took for a date; type it again as text"
+        else:
+            problem = "which is not a side, one of the row's items or a tie; correct it"
+        column.refuse(row, f"{problem}, or give {LABELS_HINT}")
     for other in complete[1:]:
         if (differ := other != complete[0]).any():
             as_names = f"--winner {shlex.quote(column.name)} if it is a name, or " * may_be_names

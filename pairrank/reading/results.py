@@ -3,19 +3,37 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from shlex import quote
 
 import numpy as np
 import pandas as pd
+import pyarrow.compute as pc
 
 from pairrank.arrays import Flags, Floats, Ints
 from pairrank.comparisons import Comparisons
 from pairrank.errors import InputError, listing
 from pairrank.orders import Orders
-from pairrank.reading.columns import Column, fold, quoted, rewrite
+from pairrank.reading.columns import Column, fold, quoted
+from pairrank.reading.contests import (
+    NOT_FINISHED,
+    NOT_STARTED,
+    entries_by_place,
+    plain_places,
+    to_orders,
+)
 from pairrank.reading.layouts import Layout, Reading
 from pairrank.reading.names import read_names
 from pairrank.reading.numbers import NO_VALUE, read_flags, read_numbers
-from pairrank.reading.outcomes import FIRST, SECOND, TIE, UNPLAYED, read_outcomes, says_tie
+from pairrank.reading.outcomes import (
+    FIRST,
+    SECOND,
+    TIE,
+    UNPLAYED,
+    is_level,
+    read_outcomes,
+    says_tie,
+)
+from pairrank.reading.repeats import mirrored
 
 TOTALS = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?")
 LARGEST = 1e15
@@ -43,7 +61,8 @@ class Rows:
         """Read every row, or say why it was left out."""
         self._require_rows()
         self._leave_out_furniture()
-        return self._orders() if self.layout.readings[0].kind == "orders" else self._comparisons()
+        contests = self.layout.readings[0].kind in ("orders", "places")
+        return self._orders() if contests else self._comparisons()
 
     def _leave_out(self, rows: Flags, what: str) -> None:
         if count := np.count_nonzero(rows):
@@ -59,12 +78,16 @@ class Rows:
             raise InputError(f"there are no results below the header{found}")
 
     def _leave_out_furniture(self) -> None:
-        """Leave out empty rows, the header where joined files repeat it, and a row of totals."""
-        for what, marks in [("empty row", _empty), ("repeated header", _own_name)]:
+        """Leave out empty rows, a repeated header, lines of dashes and a row of totals."""
+        for what, marks in [
+            ("empty row", _empty),
+            ("repeated header", _own_name),
+            ("rule", _dashes),
+        ]:
             columns = self.columns.values()
             if all(marks(column).any() for column in columns):
                 self._leave_out(np.all([c.spread(marks(c)) for c in columns], axis=0), what)
-        first, second = (fold(self.columns[name].cell(-1)) for name in self.layout.items)
+        first, second = (fold(self.columns[name].cell(-1)) for name in self.layout.items[:2])
         either = [(first, second)]
         if self.layout.readings[0].kind != "orders":
             either.append((second, first))
@@ -84,9 +107,16 @@ class Rows:
             rows = [self.columns[name].spread(marks) for name, marks in absent.items()]
             self._leave_out(np.all(rows, axis=0), "unplayed fixture")
 
+    def _leave_out_byes(self) -> None:
+        sides = [self.columns[name] for name in self.layout.items]
+        byes = [c.spread(bye) for c in sides if not c.numeric and (bye := c.among("bye")).any()]
+        if byes and not self.exact_names:
+            self._leave_out(np.any(byes, axis=0), "bye")
+
     def _comparisons(self) -> Comparisons:
         layout = self.layout
         self._leave_out_unplayed()
+        self._leave_out_byes()
         first, second = (self.columns[name] for name in layout.items)
         items, (a, b) = read_names(first, second, exact=self.exact_names)
         if (a == b).any():
@@ -102,7 +132,12 @@ class Rows:
         neutral = None if layout.sided else np.ones(len(a), bool)
         for name in self._names("neutral"):
             neutral = read_flags(self.columns[name])
-        return Comparisons(items, a, b, *counts, neutral, self._weight(), self._cluster())
+        data = Comparisons(items, a, b, *counts, neutral, self._weight(), self._cluster())
+        if layout.both_sides and (again := mirrored(data, first, second)).any():
+            self.layout = replace(layout, both_sides=False)
+            self._leave_out(again, "mirrored row")
+            return self._comparisons()
+        return data
 
     def _agreed_counts(self, items: pd.Index, a: Ints, b: Ints) -> tuple[Counts, Flags | None]:
         readings = self.layout.readings
@@ -165,24 +200,37 @@ class Rows:
 
     def _tied(self) -> Flags | None:
         marks = [read_flags(self.columns[name]) for name in self._names("draws")]
-        marks += [says_tie(self.columns[name]) for name in self._names("remarks")]
-        return np.any(marks, axis=0) if marks else None
+        remarks = [self.columns[n] for n in self._names("remarks") if not self.columns[n].numeric]
+        marks += map(says_tie, remarks)
+        tied = np.any(marks, axis=0)
+        for column in remarks:
+            if (doubtful := is_level(column) & ~tied).any():
+                way_out = f"write tie there if it was one, or give --ignore {quote(column.name)}"
+                column.refuse(doubtful.argmax(), f"which is level beside a winner; {way_out}")
+        return tied if marks else None
 
     def _orders(self) -> Orders:
-        contest, place, item = (self.columns[n] for n in self.layout.readings[0].columns)
-        if not place.numeric:
-            bare = rewrite(place.text, r"(?i)^\d+(st|nd|rd|th)$", lambda text: text[:-2])
-            self.columns[place.name] = replace(place, values=bare)
-        contests, items = (self._categories(c, self.exact_names) for c in (contest, item))
-        count = self._count()
-        return Orders.from_places(
-            contests,
-            self._amounts(place.name),
-            items,
-            count=1 if count is None else count,
-            weight=self._weight(),
-            cluster=self._cluster(),
+        reading = self.layout.readings[0]
+        if reading.kind == "places":
+            entries = entries_by_place([self.columns[n] for n in reading.columns], self.exact_names)
+        else:
+            places = self._places(reading.columns[1])
+            contest, item = (
+                self._categories(self.columns[name], self.exact_names) for name in self.layout.items
+            )
+            entries = np.arange(len(self)), contest.codes, places, item
+        locate = self.columns[reading.columns[0]].locate
+        return to_orders(
+            entries, locate, count=self._count(), weight=self._weight(), cluster=self._cluster()
         )
+
+    def _places(self, name: str) -> Floats:
+        if not (column := self.columns[name]).numeric:
+            self._leave_out(column.spread(column.among(*NOT_STARTED)), "non-starter")
+            if column.among(*NOT_FINISHED).any():
+                self.remarks.append("those who did not finish share the last place")
+            self.columns[name] = plain_places(self.columns[name])
+        return self._amounts(name)
 
     def _names(self, role: str) -> list[str]:
         return list(self.layout.extras.get(role, ()))
@@ -224,6 +272,12 @@ class Rows:
 
 def _empty(column: Column) -> Flags:
     return column.empty
+
+
+def _dashes(column: Column) -> Flags:
+    if column.numeric:
+        return np.zeros(len(column.values), bool)
+    return pc.match_substring_regex(column.text, "^:?---+:?$").to_numpy(zero_copy_only=False)
 
 
 def _own_name(column: Column) -> Flags:

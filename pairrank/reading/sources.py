@@ -54,7 +54,10 @@ def _bytes(source: Any) -> bytes:
     if callable(getattr(type(source), "read", None)):
         return _drain(source)
     if not isinstance(source, str | os.PathLike):
-        raise InputError(f"expected a path, a stream or a data frame, not {type(source).__name__}")
+        way_out = "collect it" if hasattr(source, "collect") else "pandas.DataFrame can make one"
+        raise InputError(
+            f"expected a path, a stream or a data frame, not {type(source).__name__}; {way_out}"
+        )
     path = os.path.expanduser(source)
     try:
         with open(path, "rb") as file:

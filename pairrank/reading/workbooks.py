@@ -4,6 +4,7 @@ import io
 import zipfile
 from collections.abc import Iterable, Iterator
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import pandas as pd
@@ -14,7 +15,6 @@ from pairrank.reading.columns import as_text, fold, quoted, tidy
 from pairrank.reading.tables import HEADER_WITHIN, Cells, Table
 
 MOST_UNPACKED_BYTES = 1_000_000_000
-Grid = list[list[Any]]
 
 
 def sheet_tables(data: bytes, only: str | None) -> dict[str, Iterable[Table]]:
@@ -28,31 +28,34 @@ def sheet_tables(data: bytes, only: str | None) -> dict[str, Iterable[Table]]:
                     f"{MOST_UNPACKED_BYTES:,}; save the sheet as CSV"
                 )
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        names = [n for n in book.sheet_names if only is None or fold(tidy(n)) == fold(tidy(only))]
-        grids = {n: _grid(book.get_sheet_by_name(n, load_merged_cells=False)) for n in names}
     except (CalamineError, zipfile.BadZipFile) as error:
         raise InputError(f"cannot open the file as a workbook ({error}); save it as CSV") from None
+    names = [n for n in book.sheet_names if only is None or fold(tidy(n)) == fold(tidy(only))]
     if only is not None and not names:
         shown = listing([quoted(name) for name in book.sheet_names])
         raise InputError(f"there is no sheet {quoted(only)}; the workbook has {shown}")
-    return {name: _tables(name, grid) for name, grid in grids.items()}
+    return {name: _tables(book, name) for name in names}
 
 
-def _grid(sheet: CalamineSheet) -> Grid:
-    """The cells from A1 on, so that rows keep their numbers."""
-    return sheet.to_python(skip_empty_area=False, preserve_errors=True)
+def _tables(book: CalamineWorkbook, name: str) -> Iterator[Table]:
+    """Rows are taken one at a time, since one stray cell can make a sheet vast."""
+    try:
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+    except CalamineError as error:
+        raise InputError(
+            f"cannot read sheet {quoted(name)} ({error}); delete any stray cell far from the "
+            "table (Ctrl+End finds it), or choose another sheet with --sheet"
+        ) from None
+    for row, cells in enumerate(islice(sheet.iter_rows(), HEADER_WITHIN), start=1):
+        yield Table([tidy(as_text(cell)) for cell in cells], partial(_load, sheet, row))
 
 
-def _tables(sheet: str, grid: Grid) -> Iterator[Table]:
-    for row, cells in enumerate(grid[:HEADER_WITHIN], start=1):
-        yield Table([tidy(as_text(cell)) for cell in cells], partial(_load, sheet, grid, row))
-
-
-def _load(sheet: str, grid: Grid, header: int, wanted: list[int]) -> Cells:
-    rows = grid[header:]
-    columns = [pd.Series([_shown(cells[k]) for cells in rows], dtype=object) for k in wanted]
-    remark = f"sheet {quoted(sheet)}" + f", header on row {header}" * (header > 1)
-    return Cells(columns, lambda row: f"row {header + row + 1}", [remark])
+def _load(sheet: CalamineSheet, header: int, wanted: list[int]) -> Cells:
+    rows: Iterator[Any] = islice(sheet.iter_rows(preserve_errors=True), header, None)
+    kept = [[_shown(row[k]) for k in wanted] for row in rows]
+    cells = pd.DataFrame(kept, columns=wanted, dtype=object)
+    remark = f"sheet {quoted(sheet.name)}" + f", header on row {header}" * (header > 1)
+    return Cells([cells[k] for k in wanted], lambda row: f"row {header + row + 1}", [remark])
 
 
 def _shown(cell: Any) -> Any:

@@ -1,0 +1,86 @@
+"""What people call their columns."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import product
+
+from pairrank.reading.columns import fold
+
+SIDES = (
+    *[("a", "b"), ("1", "2"), ("i", "j"), ("one", "two"), ("first", "second"), ("left", "right")],
+    *[("home", "away"), ("home", "visitor"), ("home", "road"), ("host", "guest")],
+    ("white", "black"),
+)
+THINGS = (
+    *("item", "name", "team", "club", "side", "player", "driver", "rider", "runner", "athlete"),
+    *("horse", "fighter", "competitor", "contestant", "candidate", "model", "system", "agent"),
+    *("option", "product", "brand", "sample", "stimulus", "image"),
+)
+WINNER_LOSER = (
+    *[("winner", "loser"), ("winning", "losing"), ("won", "lost"), ("better", "worse")],
+    *[("chosen", "rejected"), ("preferred", "rejected")],
+)
+SCORES = ("score", "scores", "goals", "points", "pts", "runs", "teamscore", "teamgoals")
+WINS = ("wins", "win", "won", "winner", "votes")
+CHOICES = ("winner", "choice", "chosen", "preferred", "preference", "selected", "vote", "label")
+OUTCOMES = (*CHOICES, "outcome", "result", "verdict", "judgement", "judgment", "ftr")
+DRAWS = ("ties", "tie", "tied", "draws", "draw", "drawn", "istie", "isdraw", "winnertie")
+MORE_DRAWS = ("bothbad", "tiebothbad", "tiesbothbad", "winnertiebothbad")
+CONTESTS = ("contest", "race", "event", "heat", "game", "match", "round", "ballot", "ranking")
+JUDGES = ("voter", "judge", "respondent")
+PLACES = ("place", "position", "pos", "rank", "finish", "placing")
+ORDINALS = (
+    *[("first", "winner", "gold"), ("second", "runnerup", "silver"), ("third", "bronze")],
+    *[(word,) for word in ("fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth")],
+)
+OPPONENTS = ("opponent", "opp")
+NEUTRAL = ("neutral", "isneutral", "neutralsite", "neutralvenue", "neutralground")
+WEIGHTS = ("weight", "weights")
+COUNTS = ("count", "counts", "n", "freq", "frequency", "times", "wins", "votes")
+
+
+def paired(marks: Iterable[Sequence[str]], words: Iterable[str]) -> list[tuple[str, str]]:
+    """Pairs of keys such as (scorea, scoreb) and (ascore, bscore)."""
+    return [
+        pair
+        for (first, second), word in product(marks, words)
+        for pair in [(word + first, word + second), (first + word, second + word)]
+    ]
+
+
+def _item_spellings(marks: Iterable[tuple[str, str]]) -> dict[tuple[str, str], tuple[str, str]]:
+    return {
+        (first + end, second + end): mark
+        for mark in marks
+        for first, second in paired([mark], ("", *THINGS))
+        for end in ("", "name", "id")
+        if not first.isdigit()
+    }
+
+
+ITEM_PAIRS = _item_spellings(SIDES) | {("p1", "p2"): ("1", "2")}
+WINNER_PAIRS = _item_spellings(WINNER_LOSER)
+OPPONENT_PAIRS = list(product(THINGS, OPPONENTS))
+
+
+@lru_cache(maxsize=1024)
+def key(name: str) -> str:
+    """A column name without its case and punctuation: "Home Team" is `home_team`."""
+    return re.sub(r"[\W_]+", "", fold(name))
+
+
+def numbered(names: Sequence[str]) -> list[str]:
+    """The header `Team, Score, Team, Score` as `Team 1, Score 1, Team 2, Score 2`."""
+    twice = {name for name, uses in Counter(names).items() if uses == 2}
+    twice = {name for name in twice if key(name) in THINGS + SCORES}
+    return [f"{n} {1 + (n in names[:k])}" if n in twice else n for k, n in enumerate(names)]
+
+
+def sides_of(items: Sequence[str]) -> tuple[str, str] | None:
+    """The words that tell two item columns apart, in their order: a and b, or away and home."""
+    first, second = map(key, items)
+    if marks := ITEM_PAIRS.get((second, first)):
+        return marks[1], marks[0]
+    return ITEM_PAIRS.get((first, second))
