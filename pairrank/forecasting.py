@@ -33,6 +33,7 @@ def forecast(
     win: float = 3,
     draw: float = 1,
     tiebreak: BySide | None = None,
+    shrink: bool = True,
     uncertainty: bool = True,
     simulations: int = 10_000,
     seed: int | np.random.Generator = 0,
