@@ -1,36 +1,37 @@
 """How far a fit may be from the truth.
 
 For an efficient estimator the covariance is `H⁺`, so the variance of a gap is an effective
-resistance. Importance weights and inefficient estimators make it a sandwich `H⁺ M H⁺`.
+resistance. Ties, importance weights and inefficient estimators make it a sandwich `H⁺ M H⁺`.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from pairrank import resistance
-from pairrank.arrays import Floats
+from pairrank.arrays import Floats, sums
 from pairrank.clusters import cluster_meat, t_quantiles
+from pairrank.dispersion import edge_dispersions
 from pairrank.errors import ConvergenceError
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.information import Information
 from pairrank.models.base import Rows
 
 Z = 1.959963984540054
+TINY = 1e-300  # A hopeless mismatch has no information at all, in floating point.
 
 
 @dataclass(frozen=True, eq=False)
 class Covariance:
-    """The covariance `dispersion · H⁺ M H⁺` of the scores, centred in each group, and the effects.
+    """The covariance `H⁺ M H⁺` of the scores, centred in each group, and the effects.
 
     `bread` is `H`, and `meat` is `M`, or `None` when `M = H`. A margin is half a 95% interval.
     """
 
     bread: Information
     meat: Information | None = None
-    dispersion: float = 1.0
 
     @property
     def exact(self) -> bool:
@@ -42,9 +43,7 @@ class Covariance:
         if "matrix" in vars(self):
             return self.matrix @ contrast
         product = self.bread.solve(contrast)
-        if self.meat is not None:
-            product = self.bread.solve(self.meat @ product)
-        return self.dispersion * product
+        return product if self.meat is None else self.bread.solve(self.meat @ product)
 
     @cached_property
     def matrix(self) -> Floats:
@@ -52,7 +51,7 @@ class Covariance:
         inverse = self.bread.inverse()
         if self.meat is not None:
             inverse = inverse @ (self.meat @ inverse)
-        return self.dispersion * self.centred(inverse)
+        return self.centred(inverse)
 
     def centred(self, matrix: Floats) -> Floats:
         """A symmetric matrix over all parameters, with the scores centred on both sides."""
@@ -72,7 +71,7 @@ class Covariance:
         n = self.bread.graph.n
         if self.exact:
             return np.maximum(self.matrix.diagonal()[:n], 0)
-        variances = self.dispersion * self._sketch.variances
+        variances = self._sketch.variances.copy()
         if len(self.bread.corner):
             # The sketch holds the effects fixed; this adds what their errors pass on.
             shifts = self.bread.laplacian.solve(self.bread.border)
@@ -84,7 +83,7 @@ class Covariance:
         """The variance of `score[i] - score[j]`, for arrays of items that broadcast."""
         if self.exact:
             return resistance.gap_variances(self.matrix, i, j)
-        return self.dispersion * self._sketch.gap_variances(i, j)
+        return self._sketch.gap_variances(i, j)
 
     def anchored_variances(self, anchor: int) -> Floats:
         """The variance of each score less the anchor's: sharper than probed `gap_variances`."""
@@ -153,20 +152,18 @@ def covariance_of(
     """The covariance of an estimate. Virtual games carry no information, so they are left out."""
     model, parameters = problem.model, estimate.parameters
     terms = estimate.weighting or model.terms(parameters)
-    noise, dispersion = estimate.noise, model.dispersion(parameters)
+    noise = estimate.noise
     if noise is not None and noise.min() <= 1e-14 * noise.max():
         raise ConvergenceError("this method weighs the pairs too unevenly to have standard errors")
     rows = model.rows(parameters) if weighted or clustered else None
     if rows is not None and rows.weight is not None:
         information = rows.terms.conductance * rows.weight
-        ratio = np.bincount(rows.edge, information * rows.weight) / np.bincount(
-            rows.edge, information
-        )
+        ratio = sums(rows.edge, information * rows.weight) / (sums(rows.edge, information) + TINY)
         noise = ratio if noise is None else noise * ratio
-    covariance = Covariance(problem.information(terms), dispersion=dispersion)
-    if noise is not None or (problem.precision and dispersion != 1):
-        meat = terms.scaled(dispersion if noise is None else dispersion * noise)
-        covariance = replace(covariance, meat=problem.information(meat), dispersion=1.0)
+    if (dispersions := edge_dispersions(model, parameters)) is not None:
+        noise = dispersions if noise is None else noise * dispersions
+    meat = None if noise is None else problem.information(terms.scaled(noise))
+    covariance = Covariance(problem.information(terms), meat)
     return covariance if rows is None or rows.cluster is None else _clustered(covariance, rows)
 
 
@@ -175,7 +172,7 @@ def _clustered(independent: Covariance, rows: Rows) -> ClusteredCovariance:
     bread, graph = independent.bread, independent.bread.graph
     terms = rows.terms if rows.weight is None else rows.terms.scaled(rows.weight)
     # The estimator's own weight on each edge, relative to the likelihood's.
-    influence = bread.terms.conductance / np.bincount(rows.edge, terms.conductance)
+    influence = bread.terms.conductance / (sums(rows.edge, terms.conductance) + TINY)
     cluster = rows.cluster.codes.astype(np.int64)
     ends = graph.a[rows.edge], graph.b[rows.edge]
     seen, absorbed = cluster_meat(
@@ -188,7 +185,7 @@ def _clustered(independent: Covariance, rows: Rows) -> ClusteredCovariance:
     design_effect = max(np.vdot(inverse, seen) / expected, 1.0) if expected > 1e-6 else 1.0
     hidden = inverse @ absorbed @ inverse
     matrix = inverse @ seen @ inverse + design_effect * hidden + from_prior
-    share = hidden.diagonal()[: graph.n] / np.maximum(independent.variances, 1e-300)
+    share = hidden.diagonal()[: graph.n] / np.maximum(independent.variances, TINY)
     clusters = len(np.unique(cluster[terms.conductance > 0]))
     quantiles = t_quantiles(share, max(clusters, 2), len(matrix) - len(graph.group_sizes))
     return ClusteredCovariance(independent, matrix, quantiles)

@@ -1,6 +1,6 @@
 """`fit`: from data and options to a model, an estimate and a ranking."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import replace
 from numbers import Real
 from typing import Any
@@ -52,7 +52,7 @@ def fit(
         prior: The width of a Gaussian prior on the scores, in the units of `scale`, or `"learn"`.
             It takes the place of the virtual games of `smoothed`.
         prior_mean: The prior's mean for each item, in the same units. Items left out get the
-            mean of those given.
+            mean of those given. Only differences within a group matter, since scores are centred.
         anchor: An item, or `(item, value)`, to measure scores and errors from.
         scale: `log`, or `elo`, on which 400 points are odds of ten to one and the mean is 1000.
         start: An earlier ranking to start from. It saves steps and does not change the answer.
@@ -65,6 +65,7 @@ def fit(
     if not isinstance(data, Comparisons | Orders):
         raise InputError("fit takes Comparisons or Orders: pass a file or a frame to read first")
     _choose("method", method, METHODS)
+    _choose("home", home, (False, True))
     _choose("ties", ties, ("half", "davidson"))
     _choose("link", link, LINKS)
     _choose("scale", scale, SCALES)
@@ -81,9 +82,9 @@ def fit(
             raise InputError('prior_mean needs a prior: give its width, or "learn"')
         means = _prior_means(prior_mean, data.items) / unit
         problem = replace(problem, prior_mean=model.graph.centre(means))
-    if prior == "learn":
+    if isinstance(prior, str) and prior == "learn":
         problem = learn_width(problem)
-    elif isinstance(prior, Real) and 1e-6 <= float(prior) / unit <= 1e4:
+    elif isinstance(prior, Real) and prior is not True and 1e-6 <= float(prior) / unit <= 1e4:
         problem = replace(problem, precision=(unit / float(prior)) ** 2)
     elif prior is not None:
         widths = f"{1e-6 * unit:.1g} to {1e4 * unit:.1g}"
@@ -94,8 +95,8 @@ def fit(
     )
 
 
-def _choose(option: str, value: str, choices: Collection[str]) -> None:
-    if value not in choices:
+def _choose(option: str, value: object, choices: Collection[object]) -> None:
+    if not isinstance(value, Hashable) or value not in choices:
         raise InputError(f"{option} is {value!r}; the choices are {listing(list(choices), 10)}")
 
 
@@ -116,8 +117,10 @@ def _model(data: Comparisons | Orders, home: bool, ties: str, link: str) -> Mode
 def _check_clusters(data: Comparisons | Orders) -> None:
     if data.cluster is None:
         return
-    if len(data.cluster.categories) < 2:
-        raise InputError("clustered errors need at least two clusters, and all rows share one")
+    games = data.count if isinstance(data, Orders) else data.row_games
+    used = data.cluster.codes[(games if data.weight is None else games * data.weight) > 0]
+    if len(used) and (used == used[0]).all():
+        raise InputError("clustered errors need at least two clusters, and all games share one")
     if len(data.items) > MOST_EXACT_ITEMS:
         raise InputError(f"clustered errors take at most {MOST_EXACT_ITEMS:,} items")
 
@@ -125,17 +128,27 @@ def _check_clusters(data: Comparisons | Orders) -> None:
 def _anchor(anchor: Any, items: pd.Index, default: float) -> tuple[Any, float] | None:
     if anchor is None:
         return None
-    name, value = anchor if isinstance(anchor, tuple | list) else (anchor, default)
-    if name not in items:
+    is_pair = isinstance(anchor, tuple | list) and len(anchor) == 2 and not _is_item(anchor, items)
+    name, value = anchor if is_pair else (anchor, default)
+    if not _is_item(name, items):
         raise InputError(f"the anchor {name!r} is not among the items: {listing(items, 3)}")
     if not (isinstance(value, Real) and np.isfinite(float(value))):
         raise InputError(f"the anchor's value is {value!r}: it must be a finite number")
     return name, float(value)
 
 
+def _is_item(name: Any, items: pd.Index) -> bool:
+    try:
+        return name in items
+    except TypeError:
+        return False
+
+
 def _start(model: Model, items: pd.Index, earlier: Ranking | None) -> Floats:
     if earlier is None:
         return np.zeros(len(items) + len(model.effects))
+    if not isinstance(earlier, Ranking):
+        raise InputError("start must be a ranking, as an earlier fit returned it")
     before = earlier.estimate.parameters
     known = earlier.data.items.get_indexer(items)
     effects = dict(
@@ -146,9 +159,11 @@ def _start(model: Model, items: pd.Index, earlier: Ranking | None) -> Floats:
 
 
 def _prior_means(given: Mapping[Any, float] | pd.Series, items: pd.Index) -> Floats:
-    means = pd.Series(given, dtype=float)
+    if not isinstance(given, Mapping | pd.Series):
+        raise InputError("prior_mean must be a dict or a Series, by item")
+    means = pd.to_numeric(pd.Series(given), errors="coerce").astype(float)
     if len(unknown := means.index.difference(items)):
         raise InputError(f"prior_mean names items that are not in the data: {listing(unknown)}")
-    if means.empty or not np.isfinite(means).all():
-        raise InputError("prior_mean must hold finite numbers")
+    if means.empty or means.index.has_duplicates or not np.isfinite(means).all():
+        raise InputError("prior_mean must hold one finite number for each item that it names")
     return means.reindex(items, fill_value=means.mean()).to_numpy()

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pairrank import places
-from pairrank.arrays import Floats, Ints
+from pairrank.arrays import Flags, Floats, Ints, sums
 from pairrank.comparisons import Comparisons
 from pairrank.covariance import ClusteredCovariance, Covariance, Z, covariance_of
 from pairrank.errors import InputError, NotConnectedError
@@ -16,6 +16,7 @@ from pairrank.estimators.problem import Estimate, Problem
 from pairrank.models.links import LINKS, davidson_chances
 from pairrank.notices import first_side_hint
 from pairrank.orders import Orders
+from pairrank.provisional import provisional
 
 # For each scale: the size of one natural-log unit, and the mean score.
 SCALES = {"log": (1.0, 0.0), "elo": (400 / np.log(10), 1000.0)}
@@ -97,11 +98,16 @@ class Ranking:
 
         `lower` and `upper` bound a 95% interval for the score. `rank_lower` and `rank_upper` are
         the best and worst rank that the errors of the gaps leave open, among the items of the
-        group that are not provisional. An item is provisional when it has fewer than 10 games and
-        at most a third of the mean number.
+        group that are not provisional.
+
+        An item is provisional when it has fewer than 10 games and at most a third of its group's
+        mean, or a single game where that mean is two or more. Nobody counts for more than 60 games
+        in a mean. A whole group is provisional when its mean falls as far short of the overall one.
         """
         games, scores = self.data.games, self.scores.to_numpy()
-        standing = self.strengths, self._groups, places.provisional(games)
+        # Where the whole group is provisional, its items are still ranked against each other.
+        set_aside = self._provisional & (sums(self._groups, ~self._provisional) > 0)[self._groups]
+        standing = self.strengths, self._groups, set_aside
         order, rank = places.ranks(*standing)
         best, worst = places.rank_intervals(
             *standing, self.covariance.gap_margins, self.errors_exact
@@ -118,14 +124,15 @@ class Ranking:
             "rank_upper": np.maximum(worst, rank),
             "games": games.astype(np.int64) if (games % 1 == 0).all() else games,
             "group": self._groups + 1,
-            "provisional": standing[2],
+            "provisional": self._provisional,
         }
         return pd.DataFrame({name: column[order] for name, column in columns.items()})
 
-    def probability(self, a: Any, b: Any, *, home: bool = False) -> Any:
+    def probability(self, a: Any, b: Any, *, home: Any = False) -> Any:
         """The chance that `a` beats `b`, a tie counting half. Takes names, or arrays of names.
 
-        The ground is neutral, unless `home` gives `a` the fitted first-side effect.
+        The ground is neutral, unless `home` gives `a` the fitted first-side effect. It is true or
+        false, for all pairs or for each.
 
         Raises:
             NotConnectedError: If no chain of comparisons links the two.
@@ -133,7 +140,7 @@ class Ranking:
         win, tie, _ = self.outcomes(a, b, home=home)
         return win + tie / 2
 
-    def outcomes(self, a: Any, b: Any, *, home: bool = False) -> tuple[Any, Any, Any]:
+    def outcomes(self, a: Any, b: Any, *, home: Any = False) -> tuple[Any, Any, Any]:
         """The chances that `a` wins, ties and loses. Only `ties="davidson"` predicts any ties."""
         i, j = self._connected(a, b)
         effects = dict(
@@ -143,26 +150,34 @@ class Ranking:
                 strict=True,
             )
         )
-        if home and "home" not in effects:
+        at_home = np.asarray(home)
+        if not np.isin(at_home, (0, 1)).all() or at_home.shape not in ((), i.shape):
+            raise InputError("home must be true or false, for all pairs or for each")
+        if at_home.any() and "home" not in effects:
             raise InputError("this ranking has no home effect: fit it with home=True")
-        gap = self.strengths[i] - self.strengths[j] + (effects["home"] if home else 0)
+        gap = self.strengths[i] - self.strengths[j] + at_home * effects.get("home", 0)
         if "tie" in effects:
             return davidson_chances(gap, np.exp(effects["tie"]))
         chance = LINKS[self.link].chance
         return chance(gap), 0 * np.abs(gap), chance(-gap)
 
-    def difference(self, a: Any, b: Any) -> tuple[float, float]:
+    def difference(self, a: Any, b: Any) -> tuple[Any, Any]:
         """The score of `a` less that of `b`, and its standard error, which is exact at any size.
+
+        Takes names, or arrays of names. With few clusters, a 95% interval is wider than two
+        standard errors each way: anchor the fit at `b`, and read it from the table.
 
         Raises:
             NotConnectedError: If no chain of comparisons links the two.
         """
-        contrast = np.zeros_like(self.estimate.parameters)
         i, j = self._connected(a, b)
-        contrast[i] += 1
-        contrast[j] -= 1
-        unit, variance = SCALES[self.scale][0], self.covariance.variance(contrast)
-        return float(unit * contrast @ self.estimate.parameters), float(unit * np.sqrt(variance))
+        unit, size = SCALES[self.scale][0], len(self.estimate.parameters)
+        variances = [
+            self.covariance.variance(sums(np.array(pair), np.array([1.0, -1.0]), size))
+            for pair in zip(i.flat, j.flat, strict=True)
+        ]
+        gaps, errors = unit * (self.strengths[i] - self.strengths[j]), unit * np.sqrt(variances)
+        return (gaps, errors.reshape(i.shape)) if i.ndim else (float(gaps), errors.item())
 
     @property
     def notices(self) -> list[str]:
@@ -172,7 +187,7 @@ class Ranking:
             notices.append(f"{groups:,} groups are not connected, so each is ranked by itself.")
         if groups > 1 and self.anchor is not None:
             notices.append("The anchor moves only its own group.")
-        if count := places.provisional(self.data.games).sum():
+        if count := self._provisional.sum():
             notices.append(f"Provisional, with too few games, and listed last: {count:,}.")
         if not self.errors_exact:
             notices.append("Errors and rank intervals are estimated from repeatable random probes.")
@@ -188,6 +203,10 @@ class Ranking:
     @property
     def _groups(self) -> Ints:
         return self.problem.model.graph.groups
+
+    @cached_property
+    def _provisional(self) -> Flags:
+        return provisional(self.data.games, self._groups)
 
     @cached_property
     def _anchored(self) -> tuple[Any, Ints]:
@@ -212,14 +231,24 @@ class Ranking:
         return SCALES[self.scale][0] * errors
 
     def _find(self, names: Any) -> Any:
-        labels = np.asarray(names, dtype=object)
-        found = self.data.items.get_indexer(pd.Index(labels.ravel().tolist()))
+        """The place of a name, or of each in an array. Where items are tuples, so is a name."""
+        items = self.data.items
+        if isinstance(names, tuple | list) and any(isinstance(n, tuple) for n in items[[0, -1]]):
+            labels = pd.Series(names if isinstance(names, list) else [names]).to_numpy(object)
+            labels = labels.reshape(-1 if isinstance(names, list) else ())
+        else:
+            labels = np.asarray(names, dtype=object)
+        found = items.get_indexer(pd.Index(labels.ravel().tolist(), tupleize_cols=False))
         if (found < 0).any():
             raise InputError(f"there is no item called {labels.flat[found.argmin()]!r}")
         return found.reshape(labels.shape)[()]
 
     def _connected(self, a: Any, b: Any) -> tuple[Any, Any]:
-        i, j = np.broadcast_arrays(self._find(a), self._find(b))
+        i, j = self._find(a), self._find(b)
+        try:
+            i, j = np.broadcast_arrays(i, j)
+        except ValueError:
+            raise InputError(f"a has {i.size:,} names and b {j.size:,}: give as many") from None
         if (apart := np.ravel(self._groups[i] != self._groups[j])).any():
             first, second = self.data.items[[i.flat[apart.argmax()], j.flat[apart.argmax()]]]
             raise NotConnectedError(f"{first} and {second} are not connected by any comparisons")

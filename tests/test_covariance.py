@@ -65,6 +65,19 @@ def test_an_item_with_one_game_never_looks_precise(extra, result):
     assert pr.fit(pr.Comparisons.from_counts(*columns, **extras)).difference(7, 0)[1] > 1.5
 
 
-def test_one_cluster_is_refused():
+def test_ties_between_others_do_not_make_an_item_precise():
+    def error(wins, losses):
+        data = pr.Comparisons.from_counts(["x", "a"], ["b", "b"], [9, wins], [9, losses], [1e6, 0])
+        return gap_error(data, "smoothed")
+
+    assert error(120, 80) == pytest.approx(np.sqrt(1 / 120 + 1 / 80), rel=0.02)
+    assert error(1, 0) > 1.5
+
+
+@pytest.mark.parametrize(("cluster", "weight"), [("vv", None), ("vw", [1, 0])])
+def test_one_cluster_is_refused(cluster, weight):
+    data = pr.Comparisons.from_counts(
+        ["a"] * 2, ["b"] * 2, 3, 2, cluster=list(cluster), weight=weight
+    )
     with pytest.raises(pr.InputError, match="two clusters"):
-        pr.fit(pr.Comparisons.from_counts(["a"], ["b"], 3, 2, cluster=["v"]))
+        pr.fit(data)

@@ -38,7 +38,8 @@ def test_turning_a_loss_into_a_win_never_lowers_the_winner(method, least):
 @pytest.mark.parametrize("method", pr.METHODS)
 def test_each_group_is_ranked_as_if_alone(method):
     rng = np.random.default_rng(0)
-    large, (a, b, *counts) = random_data(rng), random_counts(rng, n=4, rows=4)
+    large = random_data(rng, ties=method != "adaptive")  # It pools ties over the groups.
+    a, b, *counts = random_counts(rng, n=4, rows=4)
     small = pr.Comparisons.from_counts(a + 7, b + 7, *counts)
     together = pr.fit(large + small, method)
     alone = pd.concat(

@@ -1,9 +1,10 @@
 import numpy as np
+import pandas as pd
 import pytest
 from oracles import data_file, random_data
 
 import pairrank as pr
-from pairrank import gallery, places, resistance, simulate
+from pairrank import gallery, resistance, simulate
 
 THREE_TO_ONE = pr.Comparisons.from_counts(["Ash"], ["Birch"], 3, 1)
 
@@ -71,8 +72,54 @@ def test_a_lucky_newcomer_is_listed_after_the_established():
     assert table.rank_upper.tolist() == [1, 2, 3, 4]
 
 
-def test_nobody_is_provisional_when_all_have_few_games():
-    assert not places.provisional(np.array([1, 2, 2, 2, 1])).any()
+def provisional(a, b, games=1):
+    table = pr.fit(pr.Comparisons.from_counts(list(a), list(b), games, 0)).table()
+    return "".join(sorted(table.item[table.provisional]))
+
+
+def test_nobody_is_provisional_in_a_knockout():
+    assert provisional("acegaea", "bdfhcge") == ""
+
+
+def test_a_single_win_does_not_lead_even_a_tiny_club():
+    assert provisional("aabcz", "bccda") == "dz"
+
+
+def test_two_keen_players_do_not_make_the_club_provisional():
+    assert provisional("aabcdefghij", "bcjdefghijk", [500] + [4] * 9 + [8]) == ""
+
+
+def test_a_league_that_started_later_keeps_its_order():
+    assert provisional("axxy", "byzz", [100, 4, 5, 5]) == "xyz"
+    assert provisional("axxy", "byzz", [100, 4, 6, 6]) == ""
+
+
+def test_a_group_that_is_all_provisional_still_has_rank_intervals():
+    table = pr.fit(pr.Comparisons.from_counts(["a", "x"], ["b", "y"], [50, 1], [50, 0])).table()
+    assert table.provisional.tolist() == [False, False, True, True]
+    assert table.rank_upper.tolist() == [2, 2, 2, 2]
+
+
+def test_arrays_of_names_and_venues_are_answered_pair_by_pair():
+    ranking = pr.fit(random_data(np.random.default_rng(0)), home=True)
+    each = [ranking.difference(a, 2) for a in (0, 1, 2)]
+    np.testing.assert_allclose(np.transpose(ranking.difference([0, 1, 2], 2)), each)
+    each = [ranking.probability(0, 2, home=True), ranking.probability(1, 2)]
+    assert ranking.probability([0, 1], 2, home=[True, False]) == pytest.approx(each)
+    with pytest.raises(pr.InputError, match="as many"):
+        ranking.probability([0, 1], [2, 3, 4])
+    with pytest.raises(pr.InputError, match="true or false"):
+        ranking.probability(0, 1, home="no")
+
+
+def test_a_tuple_can_be_a_name():
+    old, new = ("Ash", 2023), ("Ash", 2024)
+    data = pr.Comparisons.from_counts([new], [old], 3, 1)
+    ranking = pr.fit(data, "mle", anchor=old)
+    assert ranking.scores.tolist() == pytest.approx([0, np.log(3)])
+    assert pr.fit(data, anchor=(old, 5)).scores.iloc[0] == 5
+    assert ranking.probability(new, old) == pytest.approx(0.75)
+    assert ranking.probability([new, old], old) == pytest.approx([0.75, 0.5])
 
 
 def test_no_national_side_reaches_the_top_on_a_handful_of_matches():
@@ -101,6 +148,15 @@ def test_the_first_side_hint_appears_only_when_the_side_matters():
         {"method": "elo"},
         {"anchor": "Yew"},
         {"anchor": ("Ash", np.nan)},
+        {"anchor": ("Ash", 1, 2)},
+        {"anchor": {"Ash": 1}},
+        {"home": "no"},
+        {"link": ["logit"]},
+        {"start": {"Ash": 1}},
+        {"prior": True},
+        {"prior": np.ones(2)},
+        {"prior": 1, "prior_mean": {"Ash": "high"}},
+        {"prior": 1, "prior_mean": pd.Series([1, 2], ["Ash", "Ash"])},
         {"prior": -1},
         {"prior": "wide"},
         {"prior_mean": {"Ash": 1}},
