@@ -714,9 +714,9 @@ bk.figure(
     "coupled-lambda",
     caption=f"""The learned λ in {few_worlds} worlds of each kind, with 95% intervals. Along the
     lines the worlds are pure BTL, yet λ climbs, unless it starts too small to get going. The decoy
-    worlds sit at the lines' ends. The wheels, which are nothing but context, lie below them.""",
+    worlds sit by the lines' ends. The wheels, which are nothing but context, get the least.""",
     alt="""Two curves rise with steepness and one stays low. A diamond for the decoy worlds lies at
-    the end of each, and a circle for the wheels lies below each.""",
+    the end of each, and a circle for the wheels lies on or below each.""",
 )
 
 # %% tags=["remove-input"]
@@ -769,16 +769,18 @@ bk.verdict(
 # as the paper's is within reach too: with summed losses, the gentlest twins give
 # {glue:text}`near_zero:.2f`.
 #
-# There is a reason. Nothing in {eq}`coupled-equation` keeps the decoy network to decoys: it can
-# represent a difference of scores as well as the BTL part can. And it learns one faster, since its
-# output is a product of three factors, λ, $\theta$ and $E$, each of which speeds up the others as
-# it grows. When the data call for large log-odds, it is the decoy network that supplies them. In
-# the decoy worlds, removing it shrinks the plain network's log-odds by {glue:text}`carried:.0%`,
-# and yet {glue:text}`transitive:.1%` of the variance of its output is a plain difference of scores.
+# Why should λ follow steepness? Nothing in {eq}`coupled-equation` keeps the decoy network to
+# decoys: it can represent a difference of scores as well as the BTL part can. And it learns one
+# faster, since its output is a product of three factors, λ, $\theta$ and $E$, each of which speeds
+# up the others as it grows. When the data call for large log-odds, it is the decoy network that
+# supplies them. In the decoy worlds, removing it shrinks the plain network's log-odds by
+# {glue:text}`carried:.0%`, and yet {glue:text}`transitive:.1%` of the variance of its output is a
+# plain difference of scores.
 #
 # Nor could any training make λ meaningful by itself. Doubling λ while halving $\theta$ and
 # $\theta_0$ changes no prediction, so the data cannot determine it. What they can determine is the
-# part of the log-odds that no ranking explains. {doc}`real_reversals` turns that into a test.
+# part of the log-odds that no ranking explains. We turn that into a test when we
+# {doc}`look at real data <real_reversals>`.
 #
 # ## Recap
 #
