@@ -20,11 +20,16 @@ def sums(index: Ints, values: Floats | Flags, size: int = 0) -> Floats:
 
 def distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     """The sorted distinct values of `keys`, all in `range(bound)`, and each key's place there."""
-    if bound <= 4 * len(keys):
+    # A table of all possible keys beats sorting if it is nearly full, or fits in the cache.
+    if bound <= len(keys) * (32 if bound < 2_000_000 else 4):
         present = np.zeros(bound, dtype=bool)
         present[keys] = True
         values = np.flatnonzero(present)
-        return values, keys if len(values) == bound else (np.cumsum(present) - 1).take(keys)
+        if len(values) == bound:
+            return values, keys
+        table = np.empty(bound, dtype=np.intp)
+        table[values] = np.arange(len(values))
+        return values, table.take(keys)
     if (keys[1:] > keys[:-1]).all():
         return keys, np.arange(len(keys))
     spare_bits = 64 - bound.bit_length()
