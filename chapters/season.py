@@ -370,6 +370,7 @@ for number, (key, table, left, fits, _, final) in enumerate(stops):
             left,
             win=points_for_a_win(key["season"]),
             tiebreak=table["goal_difference"] if by_goals else None,
+            shrink=False,
             uncertainty=uncertainty,
             simulations=simulations,
             seed=np.random.default_rng([seed, number]),
@@ -465,7 +466,7 @@ bk.glue(
 # ({glue:text}`excess_lower:.2f` to {glue:text}`excess_upper:.2f`): close to calibrated, and if
 # anything still too bold. That forecast has the best Brier score of the four (the mean squared gap
 # between chance and outcome), so it has not got there by being vague. Nothing in it was fitted to
-# how any season ended. **To forecast a league, fit with `prior="learn"`**, and allow that long
+# how any season ended. **So `forecast` adds that prior unless told not to.** Allow that long
 # shots may be a little likelier than it says.
 #
 # The fifth forecast is a trade. Goals carry information, so its Brier score is a little better

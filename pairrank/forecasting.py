@@ -13,6 +13,7 @@ from pairrank.arrays import Floats, Ints, amounts
 from pairrank.comparisons import Comparisons
 from pairrank.covariance import ClusteredCovariance
 from pairrank.errors import InputError, NotConnectedError, listing
+from pairrank.fitting import fit
 from pairrank.models.links import LINKS, davidson_chances
 from pairrank.ranking import Ranking
 from pairrank.resistance import MOST_EXACT_ITEMS
@@ -41,8 +42,7 @@ def forecast(
     """Each side's chance of each final place, once the fixtures have been played.
 
     A simulation draws scores and effects from the normal law of their errors, plays every fixture
-    with them, and adds the points to those so far. With few games a side, fit with
-    `prior="learn"`: otherwise early luck passes for strength, and the chances are far too bold.
+    with them, and adds the points to those so far.
 
     Args:
         ranking: A fit to pairs, of at most 3,000 items. Its home effect and its draws are used.
@@ -55,6 +55,8 @@ def forecast(
         tiebreak: A fixed number for each side, such as its goal difference so far. Of sides level
             on points the higher comes first. Sides that are still level draw lots, as all do by
             default. Goals are not simulated, so with many fixtures left lots are the safer guess.
+        shrink: Unless the ranking has a prior, fit its model again with `prior="learn"`. Without
+            one, early luck passes for strength, and the chances are too bold.
         uncertainty: If false, take the fitted scores and effects for the truth.
         simulations: A chance has a standard error of at most `0.5 / sqrt(simulations)`. The cost
             is this number times the fixtures and sides, which may be at most 500 million.
@@ -91,6 +93,9 @@ def forecast(
         )
 
     n, effects = len(sides), ranking.problem.model.effects
+    if shrink and ranking.prior_width is None:
+        model: dict[str, Any] = {"home": "home" in effects, "ties": ranking.ties}
+        ranking = fit(data, **model, link=ranking.link, prior="learn", start=ranking)
     used = np.r_[members, len(data.items) + np.arange(len(effects))]
     centre = ranking.estimate.parameters[used, None]
     spread = _error_factor(ranking, used) if uncertainty else np.empty((len(used), 0))

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -7,7 +8,8 @@ from numpy.polynomial.hermite_e import hermegauss
 from scipy.special import expit
 
 import pairrank as pr
-from pairrank.forecasting import forecast
+
+forecast = partial(pr.forecast, shrink=False)
 
 FIXTURES = [("Ash", "Birch"), ("Cedar", "Ash"), ("Birch", "Cedar"), ("Birch", "Ash")]
 RUNS = 100_000
@@ -185,3 +187,9 @@ def test_rankings_that_cannot_forecast_are_refused():
     ):
         with pytest.raises(pr.InputError, match=message):
             forecast(fit, [])
+
+
+def test_by_default_the_scores_are_shrunk_by_a_learned_prior(ranking):
+    shrunk = pr.fit(league(), home=True, ties="davidson", prior="learn")
+    assert distance(pr.forecast(ranking, FIXTURES), forecast(shrunk, FIXTURES)) < 1e-3
+    assert distance(pr.forecast(ranking, FIXTURES), forecast(ranking, FIXTURES)) > 0.005
