@@ -251,6 +251,13 @@ def test_a_leagues_log_from_both_sides_counts_each_game_once():
     assert totals(text, items=("team", "opponent")) == [["p", "q", 4, 2, 0]]
 
 
+def test_a_last_row_without_names_is_left_out_only_if_it_holds_the_sums():
+    games = "date,a,b,score_a,score_b / 1 May,p,q,2,1 / 2 May,p,q,3,0"
+    assert totals(games + " / Total,,,5,1") == [["p", "q", 2, 0, 0]]
+    with pytest.raises(pr.InputError, match="line 4: 'a' is empty"):
+        read(games + " / 3 May,,,5,2")
+
+
 def test_an_item_may_be_called_total_or_bye():
     assert totals("winner,loser / Bye,Ash", exact_names=True) == [["Ash", "Bye", 0, 1, 0]]
     assert totals("winner,loser / Total,Shell") == [["Shell", "Total", 0, 1, 0]]

@@ -53,7 +53,10 @@ class Body:
     remarks: list[str]
 
     def load(self, wanted: list[int]) -> Cells:
-        """Arrow reads a file with a full row on each line. Any other is followed row by row."""
+        """Arrow reads a file with a full row on each line. Any other is followed row by row.
+
+        Arrow is several times faster, but can neither fill a short row nor give a row's line.
+        """
         lines = self.data.count(b"\n", self.start) + (not self.data.endswith(b"\n"))
         require_few_rows(lines)
         # Arrow would keep the quotation marks of a cell that starts with a space.

@@ -15,7 +15,10 @@ from pairrank.reading.tables import Cells, Table, require_few_rows
 
 
 def json_table(data: bytes) -> Table:
-    """Arrow reads a file whose keys keep their types. Any other is followed object by object."""
+    """Arrow reads a file whose keys keep their types. Any other is followed object by object.
+
+    Arrow is several times faster, but takes neither an array nor a key whose type varies.
+    """
     lines = data.rstrip().count(b"\n") + 1
     require_few_rows(lines)
     with suppress(pa.ArrowException):
@@ -42,7 +45,7 @@ def _altered(column: pa.ChunkedArray) -> bool:
 def _object_by_object(data: bytes) -> Table:
     places, records = [], []
     keys: dict[str, Any] = {}
-    for place, record in _objects(data.decode()):
+    for place, record in _objects(data):
         if not isinstance(record, dict):
             raise InputError(f"{place} is not a JSON object; correct or delete it")
         places.append(place)
@@ -57,15 +60,15 @@ def _object_by_object(data: bytes) -> Table:
     return Table([tidy(name) for name in names], load)
 
 
-def _objects(text: str) -> Iterator[tuple[str, Any]]:
+def _objects(data: bytes) -> Iterator[tuple[str, Any]]:
     number = 1
     try:
-        if text.lstrip().startswith("["):
-            yield from ((f"record {k}", record) for k, record in enumerate(json.loads(text), 1))
+        if data.lstrip().startswith(b"["):
+            yield from ((f"record {k}", record) for k, record in enumerate(json.loads(data), 1))
             return
-        for number, line in enumerate(text.split("\n"), 1):
-            if line.strip() and not line.startswith("```"):
-                yield f"line {number}", json.loads(line)
+        for number, line in enumerate(data.splitlines(), 1):
+            if line.strip() and not line.startswith(b"```"):
+                yield f"line {number}", json.loads(line.decode())
     except (ValueError, RecursionError) as error:
         raise InputError(
             f"line {number + getattr(error, 'lineno', 1) - 1} is not a whole, valid JSON object "

@@ -91,8 +91,17 @@ class Rows:
         either = [(first, second)]
         if self.layout.readings[0].kind != "orders":
             either.append((second, first))
-        if any(TOTALS.fullmatch(x) and re.fullmatch(r"[\d.,]*", y) for x, y in either):
+        if any(TOTALS.fullmatch(x) and re.fullmatch(r"[\d.,]*", y) for x, y in either) or (
+            not first + second and self._ends_in_sums()
+        ):
             self._leave_out(np.arange(len(self)) == len(self) - 1, "totals row")
+
+    def _ends_in_sums(self) -> bool:
+        reading = self.layout.readings[0]
+        if reading.kind not in ("scores", "wins") or len(self) < 3:
+            return False
+        sides = np.array([self.columns[n].spread(self._numbers(n)) for n in reading.columns])
+        return np.allclose(np.nansum(sides[:, :-1], axis=1), sides[:, -1])
 
     def _leave_out_unplayed(self) -> None:
         """Leave out rows with no scores and no other result, whose teams may be unknown too."""
