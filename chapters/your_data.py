@@ -28,7 +28,6 @@ import bookkit as bk
 import pairrank as pr
 from bookkit import boards
 from pairrank import cli, diagnostics, output
-from pairrank.errors import listing
 
 # %%
 if path:
@@ -50,18 +49,14 @@ boards.say(*output.describe_effects(ranking.effects, decimals), *ranking.notices
 # ## The leaderboard
 #
 # Each score comes with its 95% margin. "Could rank" gives the best and the worst place that the
-# results leave open: an item is surely above another only if their gap exceeds its own margin.
+# results leave open: an item is surely above another only if their gap exceeds the gap's margin.
 
 # %% tags=["hide-input"]
 boards.leaderboard(table, decimals)
 
 # %% tags=["hide-input"]
 main = table[table.group == 1]
-contenders = main[(main.rank_lower == 1) & (main.provisional == main.provisional.iloc[0])]
-rivals = list(contenders.item[1:])
-where = " in the largest group" * int(table.group.max() > 1)
-doubt = f"but {listing(rivals)} could be better" if rivals else "and is surely first"
-boards.say(f"{main.item.iloc[0]} leads{where}, {doubt}.")
+boards.say(boards.verdict(table))
 
 # %% [markdown]
 # ## Who beats whom
@@ -86,7 +81,9 @@ weak = pr.weak_links(ranking)
 MOST_ITEMS, MOST_LINKS = 400, 2500
 pairs = (data.as_pairs() if isinstance(data, pr.Orders) else data).pairs
 weakest = np.array([data.items.get_indexer(weak[end][:8]) for end in "ab"])
-drawn = np.union1d(np.argsort(-data.games, kind="stable")[:MOST_ITEMS], weakest)
+numbered = main.head(30 if len(main) <= 30 else 3)
+busiest = np.argsort(-data.games, kind="stable")[:MOST_ITEMS]
+drawn = np.unique(np.r_[busiest, weakest.ravel(), data.items.get_indexer(numbered.item)])
 groups, direction = ranking.groups.to_numpy(), diagnostics.weakest_direction(ranking)
 height = np.full(len(data.items), np.nan)
 height[drawn[np.lexsort((direction[drawn], -groups[drawn]))]] = np.arange(len(drawn))
@@ -106,7 +103,7 @@ if len(weak):
     ax.add_collection(LineCollection(points[weakest.T], **red, label="Weak link"))
 sizes = (12 + 110 * data.games[drawn] / data.games.max()) * (1 if len(drawn) < 80 else 0.4)
 ax.scatter(*points[drawn].T, s=sizes, color=bk.COLOURS[0], edgecolors="white", lw=0.5, zorder=3)
-for row in main.head(30 if len(main) <= 30 else 3).itertuples():
+for row in numbered.itertuples():
     point = points[data.items.get_loc(row.item)]
     ax.annotate(str(row.rank), point, (6, 3), textcoords="offset points", fontsize=10)
 ax.set(xlabel="Score", ylabel="Items that often meet lie at a like height", yticks=[])
@@ -124,10 +121,10 @@ bk.figure(
 
 # %% tags=["hide-input"]
 if len(weak):
-    boards.say(f"Weak links: {len(weak):,}. These matter most.")
-    bk.table(weak.head(8), {"leverage": "{:.0%}", "share": "{:.1%}"}, index=False)
+    boards.say(f"Weak links: {len(weak):,}.", "These eight matter most." * (len(weak) > 8))
+    boards.pairs(weak.head(8), {"leverage": "{:.0%}", "share": "{:.2%}"})
 else:
-    boards.say(f"There is no weak link: every leverage is below {diagnostics.WEAK:.0%}.")
+    boards.say("There is no weak link: every gap is also measured through other items.")
 
 # %% [markdown]
 # ## Are there cycles?
@@ -136,17 +133,20 @@ else:
 # more clearly than chance explains, no order is fair to all three.
 
 # %%
+cycles = None
 try:
-    cycles = pr.cycle_test(data)
-    boards.say(cycles.summary(), *cycles.notices)
+    if isinstance(data, pr.Orders):
+        boards.say("Not checked: the test is for games between two items, not finishing orders.")
+    else:
+        cycles = pr.cycle_test(data)
+        boards.say(cycles.summary(), *cycles.notices)
 except pr.InputError as reason:
-    cycles = None
     boards.say(f"Not checked: {reason}.")
 
 # %% tags=["hide-input"]
 if cycles and len(clear := cycles.triples.query("p_value <= 0.05")):
     boards.say("In each of these, a leads b, b leads c, and c leads a.")
-    bk.table(clear, {"p_value": "{:.2g}"}, index=False)
+    boards.pairs(clear, {"p_value": "{:.2g}"})
 
 # %% [markdown]
 # ## What to compare next
@@ -155,7 +155,7 @@ if cycles and len(clear := cycles.triples.query("p_value <= 0.05")):
 # summed variance, in natural-log units. It is infinite for a game that links unconnected groups.
 
 # %%
-bk.table(pr.suggest(ranking, n=10), {"gain": "{:.3g}"}, index=False)
+boards.pairs(pr.suggest(ranking, n=10), {"gain": "{:#.3g}"})
 
 # %% [markdown] tags=["book-only"]
 # ## Recap

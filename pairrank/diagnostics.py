@@ -10,13 +10,15 @@ from pairrank.ranking import Ranking
 from pairrank.resistance import MOST_EXACT_ITEMS, PROBES_PER_BATCH, gap_variances, leverage
 
 WEAK = 0.3
+ALWAYS_WEAK = 0.9
 
 
 def weak_links(ranking: Ranking) -> pd.DataFrame:
     """The pairs whose result little else confirms, those that matter most first.
 
     Returns:
-        Columns `a`, `b`, `leverage` and `share`, for each pair with a leverage of at least 0.3.
+        Columns `a`, `b`, `leverage` and `share`, for each pair with a leverage of at least 0.3;
+        in a group of `n` < 10 items the bar is `3 / n`, and at most 0.9.
         Leverage is the part of what we know of the pair's gap that comes from its own games: 1
         means that nothing else links the two. `share` is the pair's part of the summed variance of
         all scores. Leverages are estimated beyond 500 items, and shares beyond 3,000.
@@ -32,7 +34,9 @@ def weak_links(ranking: Ranking) -> pd.DataFrame:
         for voltage in laplacian.solve(currents, 1e-6).T:
             reach += graph.gaps(voltage) ** 2
     variance, own = laplacian.conductance * reach, leverage(laplacian)
-    weak = np.flatnonzero(own >= WEAK)
+    # Even a full round robin of n items has leverages of 2/n, so small groups need a higher bar.
+    sizes = graph.group_sizes[graph.groups[graph.a]]
+    weak = np.flatnonzero(own >= np.clip(3 / sizes, WEAK, ALWAYS_WEAK))
     weak = weak[np.argsort(-(own * variance)[weak], kind="stable")]
     ends = {"a": items[graph.a[weak]], "b": items[graph.b[weak]]}
     return pd.DataFrame(ends | {"leverage": own[weak], "share": variance[weak] / variance.sum()})

@@ -29,3 +29,12 @@ def test_the_bridge_between_two_leagues_is_the_one_weak_link(
 def test_the_weakest_direction_separates_the_leagues(two_leagues):
     side = diagnostics.weakest_direction(pr.fit(two_leagues)) > 0
     assert (side == side[0]).tolist() == [True] * 8 + [False] * 8
+
+
+@pytest.mark.parametrize("n", [3, 4, 6, 9])
+def test_a_small_round_robin_has_no_weak_link_until_an_item_hangs_on_it(n):
+    a, b = np.triu_indices(n, 1)
+    league = pr.Comparisons.from_counts(a, b, 5, 5)
+    assert pr.weak_links(pr.fit(league)).empty
+    weak = pr.weak_links(pr.fit(league + pr.Comparisons.from_counts([0], [n], 1, 1)))
+    assert weak[["a", "b"]].values.tolist() == [[0, n]]

@@ -6,7 +6,10 @@ import matplotlib as mpl
 import numpy as np
 from IPython.display import HTML, display
 
+from pairrank.errors import listing
 from pairrank.output import printable
+
+from . import outputs
 
 MOST_ROWS = 5000
 STYLE = """<style>
@@ -16,12 +19,33 @@ STYLE = """<style>
 .board thead th { position: sticky; top: 0; z-index: 1; background: #555; color: white; }
 .board .name { text-align: left; max-width: 14rem; overflow: hidden; text-overflow: ellipsis; }
 .board .note { text-align: left; font-style: italic; }
+@media print { .board { max-height: none; print-color-adjust: exact; } }
 </style>"""
 
 
 def say(*sentences):
     """Show sentences that may hold a user's text."""
-    display(HTML(f"<p>{_text(' '.join(sentences))}</p>"))
+    if text := " ".join(filter(None, sentences)):
+        display(HTML(f"<p>{_text(text)}</p>"))
+
+
+def verdict(table):
+    """Who leads a `Ranking.table()`, and who else might be best."""
+    main = table[table.group == 1]
+    main = main[main.provisional == main.provisional.iloc[0]]
+    first = main["rank"] == 1
+    leaders, rivals = list(main.item[first]), list(main.item[~first & (main.rank_lower == 1)])
+    lead = f"{listing(leaders)} {'leads' if len(leaders) == 1 else 'share the lead'}"
+    lead += " in the largest group" * int(table.group.max() > 1)
+    if rivals:
+        return f"{lead}, but {listing(rivals)} could be better."
+    return f"{lead}{', and is surely first' * (len(leaders) == 1)}."
+
+
+def pairs(frame, formats):
+    """A table with `formats` for its numbers, and names in its other columns."""
+    names = {name: frame[name].astype(str).map(printable) for name in frame if name not in formats}
+    outputs.table(frame.assign(**names), formats, index=False)
 
 
 def leaderboard(table, decimals):
@@ -54,12 +78,16 @@ def chances(ranking, names):
     for number, chances in enumerate(ranking.probability(names[:, None], names)):
         colours = [mpl.colors.to_hex(c) for c in mpl.colormaps["RdBu"](0.2 + 0.6 * chances)]
         cells = [
-            f'<td style="background: {colour}; color: black">{chance:.0%}</td>'
+            f'<td style="background: {colour}; color: black">{_percent(chance)}</td>'
             for colour, chance in zip(colours, chances, strict=True)
         ]
         cells[number] = "<td></td>"
         rows.append(f"<td>{number + 1}</td>{_name(names[number])}{''.join(cells)}")
     _show(["", "Item", *range(1, len(names) + 1)], rows)
+
+
+def _percent(chance):
+    return "&lt;1%" if chance < 0.01 else "&gt;99%" if chance > 0.99 else f"{chance:.0%}"
 
 
 def _bar(*shares):
