@@ -499,7 +499,8 @@ bk.verdict(
 #
 # A flexible model should cost little when the simple one is true. In the paper's Table 2 the
 # coupled network beats the deep one in both BTL worlds, and is at worst a fifth behind Rank
-# Centrality.
+# Centrality. We settled our rule for this claim after a first run, because an earlier threshold lay
+# so near the measured ratio that the seed decided between "holds in part" and "does not hold".
 
 # %% tags=["hide-input"]
 show(

@@ -127,7 +127,8 @@ bk.figure(
 # %% [markdown]
 # The talk's claim has two parts, and we test both. The schedules must really have differed: Nice's
 # must be harder than Reims's, with a 95% interval that excludes zero. And it must matter: somewhere
-# in the table, BTL must reverse two clubs on whose order points and "wins + ½ draws" agree.
+# in the table, BTL must reverse two clubs on whose order points and "wins + ½ draws" agree. (There
+# is only one such season, and we had seen its table when we set this rule.)
 
 # %% tags=["hide-input"]
 harder = difficulty[nice] - difficulty[reims]

@@ -3,7 +3,8 @@
 #
 # Which of the published claims survive a replication? Each row below is filled in by the chapter
 # that tests it, while the book is built. A verdict links to its evidence, and to the rule that
-# decided it.
+# decided it. The rules were not registered in advance: we set their thresholds with pilot runs in
+# hand, and then checked that the verdicts stand under other seeds.
 
 # %% tags=["remove-input"]
 import bookkit as bk
