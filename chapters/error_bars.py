@@ -62,16 +62,20 @@ bk.glue(as_votes=as_votes, as_voters=as_voters)
 # out.
 #
 # **Ties.** With a tie as half a win, $y^2 = y$ except in a tie, where it is $y - 1/4$. So if ties
-# have chance $t$, the variance of $y$ is $p(1-p) - t/4$: less than a coin's. We take $M = \phi L$,
-# with one dispersion for the whole data set,
+# have chance $t$, the variance of $y$ is $p(1-p) - t/4$: less than a coin's. So $M$ is $L$ with
+# each conductance multiplied by a dispersion $\phi \le 1$. One $\phi$ for the whole data set will
+# not do: masters draw far more often than beginners, and would make the beginners look precise.
+# Item $i$'s own games give
 #
 # $$
-# \phi = \frac{S}{S + T/4},
+# \phi_i = \frac{S_i}{S_i + T_i/4},
 # $$
 #
-# where $T$ is the number of ties and $S$ is the sum of squared residuals, plus an average game's
-# $p(1-p)$ for each fitted parameter. Without ties $\phi$ is exactly 1. The scores being estimated
-# are those whose $p$ is the expected share of the points.
+# where $T_i$ is its number of ties and $S_i$ is its sum of squared residuals, plus an average
+# game's $p(1-p)$ for the one that its fitted score hides. We steady this with five more games at
+# the mean $\phi_i$ of the item's group, and give each pair the larger value of its two items.
+# Without ties every $\phi_i$ is exactly 1. The scores being estimated are those whose $p$ is the
+# expected share of the points.
 #
 # **A first side.** The home effect $\gamma$ is one more parameter, so $d_r$ gains an entry, 1
 # unless the ground is neutral. $L$ gains a row and a column, and the formula stands.
@@ -102,7 +106,8 @@ bk.glue(as_votes=as_votes, as_voters=as_voters)
 #
 # Each trial draws 12 items with $b = 10$, and about 1,200 results in one of the ways below. We
 # fit with the default method, and record the share of 95% intervals that contain the true score.
-# For comparison we fit the same results again, ignoring the complication.
+# For comparison we fit the same results again, ignoring the complication. Among the 200 voters,
+# the $r$th keenest casts votes in proportion to $1/r$.
 
 # %% tags=["hide-input"]
 N, GAMES = 12, 1200
@@ -158,9 +163,10 @@ def tied(rng, s):
     return truth, pr.fit(counts(a, b, won, lost, tie)), pr.fit(as_coins)
 
 
-def clustered(rng, s, clusters, taste):
+def clustered(rng, s, clusters, taste, skew=0):
     """Each cluster has scores of its own, scattered around the true ones by `taste`."""
-    (a, b), cluster = schedule(rng), rng.integers(clusters, size=GAMES)
+    sizes = 1 / np.arange(1, clusters + 1) ** skew
+    (a, b), cluster = schedule(rng), rng.choice(clusters, GAMES, p=sizes / sizes.sum())
     own = s + taste * rng.standard_normal((clusters, N))
     won = rng.random(GAMES) < expit(own[cluster, a] - own[cluster, b])
     scatter = taste * np.sqrt(2) * ndtri((np.arange(200) + 0.5) / 200)
@@ -175,6 +181,7 @@ SETTINGS = {
     "Importance weights": weighted,
     "Many ties": tied,
     "30 voters": partial(clustered, clusters=30, taste=1),
+    "200 voters, a few keen": partial(clustered, clusters=200, taste=1, skew=1),
     "5 prompts": partial(clustered, clusters=5, taste=0.7),
     "5 prompts, all alike": partial(clustered, clusters=5, taste=0),
 }
@@ -217,7 +224,7 @@ bk.figure(
     caption=f"""The grey band is 93% to 97%. Ignoring weights or clusters makes intervals too short,
     and ignoring counts or ties makes them too long. Means of {trials} trials, with 95%
     intervals.""",
-    alt="Coverage in eight settings. The reported intervals sit in or beside the band around 95%, "
+    alt="Coverage in nine settings. The reported intervals sit in or beside the band around 95%, "
     "while the naive ones range from about 60% to 100%.",
 )
 
@@ -231,9 +238,13 @@ bk.glue(lowest=regular.min(), highest=regular.max(), alike=ours.value.iloc[-1])
 bk.glue(ranks_lowest=ranks.value.min(), ranks_highest=ranks.value.max())
 
 # %% [markdown]
-# In the first seven settings coverage runs from {glue:text}`lowest:.1%` to
+# In the first eight settings coverage runs from {glue:text}`lowest:.1%` to
 # {glue:text}`highest:.1%`. The last shows the price of never shortening an interval: with five
 # clusters that do not in fact differ, coverage is {glue:text}`alike:.1%`.
+#
+# These intervals measure noise, and not bias. The default pulls an item that nearly always wins, or
+# nearly always loses, towards its rivals, and that item's interval misses more often
+# ({doc}`few_comparisons`).
 #
 # ## From scores to ranks
 #

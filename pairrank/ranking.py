@@ -67,7 +67,10 @@ class Ranking:
 
     @cached_property
     def effects(self) -> dict[str, dict[str, float]]:
-        """The `estimate` and `se` of `home`, in score units, and of `tie`, Davidson's ν."""
+        """The `estimate` and `se` of `home`, in score units, and of `tie`, Davidson's ν.
+
+        With few clusters, an interval needs Student's t, on one less than their number.
+        """
         effects, parameters = {}, self.estimate.parameters
         for place, name in enumerate(self.problem.model.effects, len(self.data.items)):
             error = np.sqrt(self.covariance.variance(np.eye(1, len(parameters), place)[0]))
