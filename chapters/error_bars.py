@@ -45,9 +45,9 @@ bk.glue(as_votes=as_votes, as_voters=as_voters)
 #
 # A fit balances the residuals. Let row $r$ of the data have the result $y_r$, the chance $p_r$, the
 # importance weight $u_r$, and the vector $d_r$ that is $+1$ and $-1$ at its two items. The fit
-# solves $g(s) = \sum_r u_r (y_r - p_r)\,d_r = 0$. Near the truth $g(\hat s) \approx g(s) - L(\hat s
-# - s)$, where $L$ is the Laplacian with conductances $u_r p_r(1-p_r)$. So $\hat s - s \approx L^+
-# g(s)$, and
+# solves $g(s) = \sum_r u_r (y_r - p_r)\,d_r = 0$. Near the truth
+# $g(\hat s) \approx g(s) - L(\hat s - s)$, where $L$ is the Laplacian with conductances
+# $u_r p_r(1-p_r)$. So $\hat s - s \approx L^+ g(s)$, and
 #
 # $$
 # \operatorname{Cov}(\hat s) \approx L^+ M L^+, \qquad M = \operatorname{Cov} g(s) .
