@@ -3,8 +3,7 @@
 #
 # A visitor to Chatbot Arena types a question, reads the answers of two unnamed language models, and
 # votes for the better one {cite:p}`chiang2024`. By August 2024 there were well over a million such
-# votes, and a leaderboard was made from them. With so much data, is every place on
-# it certain?
+# votes, and a leaderboard was made from them. With so much data, is every place on it certain?
 #
 # We rebuild that leaderboard with error bars, and find that most neighbours on it cannot be told
 # apart. Then we ask three things that one should ask of any ranking. Does the estimator matter? Are
@@ -18,6 +17,7 @@ splits = 200
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.colors import LogNorm
 from scipy import stats
 
@@ -60,10 +60,14 @@ i, j = (table.index.get_indexer(votes[side]) for side in ("model_a", "model_b"))
 grid = np.full((n, n), np.nan)
 grid[i, j] = grid[j, i] = games
 fig, ax = plt.subplots(figsize=(6, 4.9))
-image = ax.imshow(grid, norm=LogNorm(), extent=(0.5, n + 0.5, n + 0.5, 0.5), interpolation="none")
+key = {"label": "Votes on the pair", "format": "{x:,.0f}"}
+colours = {"cmap": "viridis", "norm": LogNorm(), "cbar_kws": key}
+sns.heatmap(grid, square=True, ax=ax, **colours)
+ticks = np.r_[1, 20:n:20]
+ax.set_xticks(ticks - 0.5, ticks, rotation=0)
+ax.set_yticks(ticks - 0.5, ticks, rotation=0)
 ax.set(xlabel="Rank of one model", ylabel="Rank of the other")
 ax.grid(False)
-fig.colorbar(image, label="Votes on the pair")
 bk.figure(
     fig,
     "arena-schedule",
@@ -226,17 +230,18 @@ bk.glue(usual_se=mle.se.median(), median_votes=np.median(games))
 # {glue:text}`usual_se:.1f`. The last column is the share of models that move by more than two
 # standard errors.
 #
-# The median pair has {glue:text}`median_votes:.0f` votes, so this is the
-# large-$k$ world of the talk, and its single weighted solve lands within one standard error of
-# maximum likelihood for every model. Plain least squares and Rank Centrality do not. Neither knows
-# how many votes lie behind a ratio, so a pair with three votes counts like one with three thousand.
+# The median pair has {glue:text}`median_votes:.0f` votes, so this is the large-$k$ world of the
+# talk, and its single weighted solve lands within one standard error of maximum likelihood for
+# every model. Plain least squares and Rank Centrality do not. Neither knows how many votes lie
+# behind a ratio, so a pair with three votes counts like one with three thousand.
 #
 # ## Are the error bars right?
 #
 # The errors come from {ref}`the Laplacian <least-squares-laplacian>`, by a formula that we derive
-# in {doc}`resistance`. We can check them with no theory. Deal the votes at random into two halves,
-# and fit each. The difference between a model's two ratings has a variance that is the sum of
-# their two variances, and should pass 1.96 standard errors in one case in twenty.
+# in {doc}`resistance` and extend to ties in {doc}`error_bars`. We can check them with no theory.
+# Deal the votes at random into two halves, and fit each. The difference between a model's two
+# ratings has a variance that is the sum of their two variances, and should pass 1.96 standard
+# errors in one case in twenty.
 
 
 # %%
@@ -319,6 +324,9 @@ bk.glue(spread=np.sqrt(np.mean(z**2)), far=(np.abs(z) > 3).mean(), misfit=100 * 
 # - The error bars are right for independent votes. The model is a close approximation, and there
 #   are enough votes to see that it is only that.
 #
+# After {doc}`a check against the published ratings <arena_published>`, we turn to the theory behind
+# these error bars.
+#
 # ## Exercises
 #
 # **1.** Drop the ties, and fit the decisive votes alone. What happens to the spread of the ratings,
@@ -341,7 +349,8 @@ print(f"The spread grows {stretch:.2f} times, and {(1 + agreement) / 2:.1%} of p
 #
 # :::{dropdown} Solution
 # It is 1 with probability $p - t/2$, so its mean square is $p - t/2 + t/4$. Subtract $p^2$. Ties
-# thus make a result *less* noisy than a coin, and `pr.fit` narrows its errors to match.
+# thus make a result *less* noisy than a coin, and `pr.fit` narrows each item's errors to match how
+# often it ties ({doc}`error_bars`).
 # :::
 #
 # **3.** Two models are 2 Elo points apart, and a third of their votes are ties. How many direct

@@ -112,3 +112,6 @@ assert not beyond.iloc[:2].any() and 0 < beyond["WLS"] < 6 and (beyond.iloc[3:] 
 # to do with ties matters more than the choice of estimator. So the agreement confirms both our
 # arithmetic and our reading of Arena's method: an unweighted BTL fit, in which either kind of tie
 # is half a win.
+#
+# So far we have taken the standard errors on trust. {doc}`The next chapter <resistance>` derives
+# them, and begins our replication of the talk's analysis.

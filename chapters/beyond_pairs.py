@@ -108,21 +108,21 @@ RULE = "WLS is within 10% of the likelihood's squared error at k = 300, and cove
 # :label: beyond-log-counts
 #
 # Let $N_1, \dots, N_r$ count the outcomes of $k$ independent trials with the probabilities
-# $p_1, \dots, p_r$. If the entries of $u$ sum to zero, and so do those of $v$, then to first order
+# $p_1, \dots, p_r$. If the entries of $u$ sum to zero, and so do those of $u'$, then to first order
 #
 # $$
-# \operatorname{Cov}\Big(\sum_i u_i \log N_i,\ \sum_i v_i \log N_i\Big)
-# = \sum_i \frac{u_i v_i}{k p_i}.
+# \operatorname{Cov}\Big(\sum_i u_i \log N_i,\ \sum_i u'_i \log N_i\Big)
+# = \sum_i \frac{u_i u'_i}{k p_i}.
 # $$
 # :::
 #
 # :::{prf:proof}
 # The counts have the covariances $k (p_i \delta_{ij} - p_i p_j)$, and $\log N_i$ moves by
-# $\Delta N_i / (k p_i)$. So the logarithms have the covariances $\delta_{ij}/(k p_i) - 1/k$. The
+# $(N_i - k p_i) / (k p_i)$. So the logarithms have the covariances $\delta_{ij}/(k p_i) - 1/k$. The
 # constant $-1/k$ cancels from any combination whose coefficients sum to zero.
 # :::
 #
-# For a pair, $u = v = (1, -1)$ gives $1/(kp) + 1/(k(1-p))$, the familiar variance of $\log R$. In
+# For a pair, $u = u' = (1, -1)$ gives $1/(kp) + 1/(k(1-p))$, the familiar variance of $\log R$. In
 # practice we put the observed $N_i$ for $k p_i$, and a half for a count of zero.
 #
 # **The test.** With many games nothing beats maximum likelihood, so that is the yardstick. We use
@@ -136,8 +136,8 @@ RULE = "WLS is within 10% of the likelihood's squared error at k = 300, and cove
 # Nothing in the recipe asked for equal $k$. A pair with $k_e$ games has the conductance
 # $c_e = k_e\, p_e (1 - p_e)$, as $k_e$ resistors in parallel should. Here each pair of a complete
 # graph plays $k$ times a factor of 1, 10 or 100, drawn at random. The shortcut is to take each
-# pair's share of wins and forget how many games lay behind it, as if all had played the mean
-# number.
+# pair's share of wins and forget how many games lay behind it, as if all had played the mean number
+# ({numref}`beyond-unequal`).
 
 
 # %%
@@ -180,7 +180,8 @@ bk.verdict(
 # (beyond-ties)=
 # ## Ties
 #
-# In the model of {cite:t}`davidson1970`, a win, a tie and a loss have chances in the ratio
+# We met the model of {cite:t}`davidson1970` in {eq}`season-davidson`. In terms of weights, a win, a
+# tie and a loss have chances in the ratio
 #
 # $$
 # w_i \;:\; \nu \sqrt{w_i w_j} \;:\; w_j ,
@@ -196,7 +197,7 @@ bk.verdict(
 # $$
 #
 # They share the wins, so they are correlated. {prf:ref}`beyond-log-counts`, with the coefficients
-# $(1, -1, 0)$ and $(-\tfrac12, -\tfrac12, 1)$, gives
+# $(1, -1, 0)$ and $(-\tfrac12, -\tfrac12, 1)$ on $(W_{ij}, W_{ji}, T)$, gives
 #
 # $$
 # \Sigma_e = \begin{pmatrix}
@@ -352,8 +353,9 @@ bk.verdict(
 
 # %% [markdown]
 # That answers the opening question. Entered as separate games, the 95% intervals cover
-# {glue:text}`ranked_cover:.0f`% for rankings of three, and {glue:text}`best_cover:.0f`% for the
-# best of three. It gets worse as the sets grow (Exercise 2).
+# {glue:text}`ranked_cover:.0f`% for rankings of three ({numref}`beyond-ranked`), and
+# {glue:text}`best_cover:.0f`% for the best of three ({numref}`beyond-best`). It gets worse as the
+# sets grow (Exercise 2).
 #
 # WLS has a limit here that the likelihood does not. It needs each *set* to recur many times. In a
 # season of races with forty drivers no set recurs, every count is 0 or 1, and WLS flattens the
@@ -380,7 +382,8 @@ bk.verdict(
 # is concave, does another job: it makes the log-likelihood concave, so that it has no false peaks.
 #
 # The shortcut is to fit the logistic model to probit data. Its scores are in other units, so we
-# divide them by $4\Phi'(0) \approx 1.6$, which makes the two links agree for close pairs.
+# divide them by $4\Phi'(0) \approx 1.6$, which makes the two links agree for close pairs
+# ({numref}`beyond-probit`).
 
 
 # %%
@@ -439,7 +442,7 @@ bk.verdict(
 # in the right proportions, and the error still falls like $1/k$. But the error bars are too short
 # by $\sqrt 3$. Declaring each pair a *cluster* mends that, by estimating the variances from the
 # residuals; {doc}`error_bars` has the details. We call the dependence harmless if the error at
-# $k = 300$ is within 20% of three times that of independent games.
+# $k = 300$ is within 20% of three times that of independent games ({numref}`beyond-streaks`).
 
 
 # %%
@@ -601,8 +604,9 @@ bk.verdict(
 )
 
 # %% [markdown]
-# The remedy for lasting tastes is more judges, and not more games. If you do not know $\omega$,
-# pass the judge as the `cluster`. That leaves the scores as they are, and widens the intervals.
+# The remedy for lasting tastes is more judges, and not more games ({numref}`beyond-tastes`). If you
+# do not know $\omega$, pass the judge as the `cluster`. That leaves the scores as they are, and
+# widens the intervals.
 #
 # ## Recap
 #
@@ -620,15 +624,17 @@ bk.verdict(
 #
 # With many repeats, WLS matches the likelihood. With few, it pulls the scores together, just as for
 # plain pairs. That happened to help in several of these small, close fields, and
-# {ref}`the map <few-map>` shows when it does not.
+# {ref}`the map <few-map>` shows when it does not. One claim of the talk remains: that all this can
+# be solved in {doc}`near-linear time <solver>`.
 #
 # ## Exercises
 #
-# **1.** Under Davidson's model, two close items have the gap $d$. What gap do half wins find?
+# **1.** Under Davidson's model, two close items have the gap $\Delta$. What gap do half wins find?
 #
 # :::{dropdown} Solution
-# The ratio of the points is $(e^{d/2} + \nu/2)/(e^{-d/2} + \nu/2)$. For small $d$ its logarithm is
-# $d / (1 + \nu/2)$. With $\nu = 0.8$ that is $0.71\,d$, close to the factor that we measured.
+# The ratio of the points is $(e^{\Delta/2} + \nu/2)/(e^{-\Delta/2} + \nu/2)$. For small $\Delta$
+# its logarithm is $\Delta / (1 + \nu/2)$. With $\nu = 0.8$ that is $0.71\,\Delta$, close to the
+# factor that we measured.
 # :::
 #
 # **2.** A judge picks the best of $r$ equal items, and we enter this as $r - 1$ wins. By how much

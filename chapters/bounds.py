@@ -152,7 +152,8 @@ bk.figure(
 #
 # The talk's table lists rates for the error of one score, {eq}`bounds-per-item`, and not for the
 # total. We compute $\sqrt{\bar\Omega}$ and the bound {eq}`bounds-negahban` exactly, at five sizes,
-# and fit a power of $n$ to each. Like the table, we leave out $k$ and the factor $\sqrt{\log n}$.
+# and fit a power of $n$ to each ({numref}`bounds-growth`). Like the table, we leave out $k$ and the
+# factor $\sqrt{\log n}$.
 #
 # The rates are upper bounds, so we count an entry as right if its fitted power is at most 0.1 above
 # the listed one. The grids can be computed at far larger sizes, so we ask more of them:
@@ -295,9 +296,9 @@ bk.glue(
 #
 # The 2D grid's fitted power, {glue:text}`plane_power:.2f`, is small but above zero, and a power law
 # cannot tell a constant from a logarithm. Grids allow a sharper look, because their eigenvalues are
-# known. A line of $\ell$ items has $2 - 2\cos(\pi j/\ell)$ for $j = 0, \dots, \ell-1$, and a grid
-# has all the sums of one such value for each direction. $\bar\Omega$ is the sum of the reciprocals
-# of those above zero, divided by $n$.
+# known. A line of $q$ items has $2 - 2\cos(\pi j/q)$ for $j = 0, \dots, q-1$, and a grid has all
+# the sums of one such value for each direction. $\bar\Omega$ is the sum of the reciprocals of those
+# above zero, divided by $n$.
 
 
 # %%
@@ -367,16 +368,17 @@ bk.verdict(
 # to $L^+$, which is its inverse.)
 #
 # But useful estimators are biased, and a biased one can beat $L^+$ at a given $s$. The estimator
-# that ignores the data and always answers $s_0$ is perfect when the truth is $s_0$. So we must ask
-# for accuracy over a *set* of possible truths. The surprise is how small that set can be.
+# that ignores the data and always gives the same scores is perfect when those happen to be true. So
+# we must ask for accuracy over a *set* of possible truths. The surprise is how small that set can
+# be.
 #
 # ### Two items
 #
-# Let the true gap be $x_0 + a$ or $x_0 - a$, by the toss of a coin, and tell the estimator both
-# $x_0$ and $a$. If $a$ is large, the games reveal the coin. If $a$ is tiny, the answer $x_0$ is
-# good enough. The hard case lies between, where $a$ is about one standard error: the games cannot
-# settle which is true, and a wrong guess costs about as much as WLS's variance. The theorem plays
-# this game in $n - 1$ directions at once.
+# Let the true gap be $\Delta + a$ or $\Delta - a$, by the toss of a coin, and tell the estimator
+# both $\Delta$ and $a$. If $a$ is large, the games reveal the coin. If $a$ is tiny, the answer
+# $\Delta$ is good enough. The hard case lies between, where $a$ is about one standard error: the
+# games cannot settle which is true, and a wrong guess costs about as much as WLS's variance. The
+# theorem plays this game in $n - 1$ directions at once.
 #
 # ### Any graph
 #
@@ -426,10 +428,10 @@ bk.verdict(
 #
 # **They overlap a good deal.** Pinsker's inequality says that $\mathrm{TV}^2 \le \mathrm{KL}/2$.
 # The Kullback–Leibler divergence adds up over independent games, and a game whose gap changes by a
-# small $g$ adds about $p(1-p)\,g^2/2$. The scores differ by $d = 2a\,u_i$, so
+# small $\Delta$ adds about $p(1-p)\,\Delta^2/2$. The scores differ by $x = 2a\,u_i$, so
 #
 # $$
-# \mathrm{KL} \approx \tfrac12 \sum_e c_e\, (B^\top d)_e^2 = \tfrac12\, d^\top L\, d
+# \mathrm{KL} \approx \tfrac12 \sum_e c_e\, (B^\top x)_e^2 = \tfrac12\, x^\top L\, x
 # = 2a^2 \lambda_i = 2\delta^2 .
 # $$
 #

@@ -35,10 +35,9 @@ from pairrank import gallery, simulate
 # p_{ij} = \frac{w_i}{w_i + w_j} .
 # $$
 #
-# If coffee has weight 4 and tea weight 1, you pick coffee four times in five. The *odds*
-# $p_{ij}/p_{ji}$ are the ratio $w_i/w_j$, so **odds multiply along a chain**. Ash has odds of 2
-# against Birch, and Birch odds of 3 against Cedar. Ash therefore has odds of 6 against Cedar, and
-# wins six times in seven.
+# An item of weight 4 beats one of weight 1 four times in five. The *odds* $p_{ij}/p_{ji}$ are the
+# ratio $w_i/w_j$, so **odds multiply along a chain**. Ash has odds of 2 against Birch, and Birch
+# odds of 3 against Cedar. Ash therefore has odds of 6 against Cedar, and wins six times in seven.
 #
 # Logarithms turn those products into sums. With the **score** $s_i = \log w_i$,
 #
@@ -65,8 +64,8 @@ bk.table(pd.DataFrame(scale), formats, precision=1, index=False)
 # ## The likelihood
 #
 # The data form a **comparison graph**. Its nodes are the items, and it has an edge $e = (i, j)$ for
-# each of the $m$ pairs that met. The pair played $k_e$ games, of which $i$ won $W_{ij}$ and $j$ won
-# $W_{ji}$. The log of the probability of these results is
+# each of the $m$ pairs that met. The pair played $k_e$ games, also written $k_{ij}$, of which $i$
+# won $W_{ij}$ and $j$ won $W_{ji}$. The log of the probability of these results is
 #
 # $$
 # \ell(s) = \sum_{(i,j)} W_{ij} \log \sigma(s_i - s_j) + W_{ji} \log \sigma(s_j - s_i),
@@ -267,8 +266,8 @@ bk.glue(trials=trials, small_exists=found[20, 2], large_exists=found[500, 2])
 # the likelihood. A pair that is the only link between two parts of the graph gets a whole game, and
 # a pair with many other routes between its ends gets little. The total is $n - 1$ games, so real
 # data soon outweigh it. Every pair now has wins both ways, and by {prf:ref}`btl-ford` the answer is
-# always finite. {doc}`few_comparisons` explains the choice, and compares it with the alternatives.
-# Here is the newcomer who won ten games out of ten.
+# always finite. {ref}`A later chapter <few-default>` derives this rule, and compares it with the
+# alternatives. Here is the newcomer who won ten games out of ten.
 
 # %%
 with_newcomer = data + pr.Comparisons.from_counts(["Oak"], ["Birch"], 10, 0)
@@ -296,19 +295,19 @@ bk.glue(oak=smoothed.probability("Oak", "Birch"))
 # picks a random opponent of the current favourite, looks up one of their games at random, and
 # supports whoever won it. In the long run, the fan spends most time with the strongest items.
 #
-# Let $d$ be the largest number of opponents that any item has. The fan moves from $i$ to an
+# Let $d_{\max}$ be the largest number of opponents that any item has. The fan moves from $i$ to an
 # opponent $j$ with probability
 #
 # $$
-# P_{ij} = \frac{1}{d} \, \frac{W_{ji}}{k_{ij}},
+# P_{ij} = \frac{1}{d_{\max}} \, \frac{W_{ji}}{k_{ij}},
 # $$
 #
-# and otherwise stays. (The common divisor $d$ keeps an item from gaining merely by having many
+# and otherwise stays. (The common divisor keeps an item from gaining merely by having many
 # opponents.) **Rank Centrality** takes the walk's stationary distribution $\pi$ as its estimate of
 # the weights. To see why, suppose that the shares of wins were exactly the model's. Then
 #
 # $$
-# w_i P_{ij} = \frac{1}{d}\, \frac{w_i\, w_j}{w_i + w_j} = w_j P_{ji} .
+# w_i P_{ij} = \frac{1}{d_{\max}}\, \frac{w_i\, w_j}{w_i + w_j} = w_j P_{ji} .
 # $$
 #
 # Under $\pi \propto w$ the traffic along each edge is the same in both directions, so that
@@ -357,12 +356,13 @@ bk.glue(difference=difference)
 # \text{Rank Centrality:} \quad & \sum_j (w_i + w_j) \Bigl( \frac{W_{ij}}{k_{ij}} - p_{ij} \Bigr)
 # = 0 .
 # \end{aligned}
-# $$
+# $$ (btl-balance)
 #
 # Both ask that an item's surprises cancel. MLE weighs each pair by its number of games, which is
 # how much it knows. Rank Centrality weighs it by the *strength* of its two items, and so pays
-# little attention to games between weak ones. We {doc}`measure the cost <experiments>` later. Nor
-# does it escape {prf:ref}`btl-ford`: a fan who reaches an unbeaten item never leaves.
+# little attention to games between weak ones. We
+# {ref}`measure the cost <experiments-hidden-weights>` later. Nor does it escape
+# {prf:ref}`btl-ford`: a fan who reaches an unbeaten item never leaves.
 #
 # ## Recap
 #

@@ -1,9 +1,9 @@
 # %% [markdown]
 # # Does weighting pay?
 #
-# On a 3D grid with weights from 1 to 20, the guarantee for Rank Centrality is thousands of times
-# weaker than that for weighted least squares (WLS), by {doc}`its powers of the range <bounds>`
-# alone. How much larger is its error in fact? A thousand times, ten times, or hardly at all?
+# On a 3D grid with weights from 1 to 20, {doc}`the bound on the squared error <bounds>` has a
+# factor of 20 for weighted least squares (WLS), and of $20^5$ for Rank Centrality. How much larger
+# is Rank Centrality's error in fact? A thousand times, ten times, or hardly at all?
 #
 # A bound speaks of the worst case, so only an experiment can say. This chapter repeats those of
 # {cite:t}`hendrickx2023`, explains their outcome with one formula, and uses that formula to build a
@@ -137,53 +137,45 @@ bk.verdict(
 )
 
 # %% [markdown]
-# So the answer to the opening question is "hardly at all": Rank Centrality's squared error on the
-# grid is {glue:text}`grid_rc:.0%` larger. The gain is about as small on the grid as on the random
-# graph. Over MLE there is none in the limit, nor could there be, since both reach the covariance
-# $L^+$. What WLS offers over MLE is one linear solve in place of several, and an answer every time.
-# With three games a pair on the grid, MLE and Rank Centrality had no finite answer in
-# {glue:text}`no_answer:.0%` of the trials. With ten, WLS is still ahead of MLE there, whose squared
-# error is {glue:text}`mle_at_ten:.0%` larger.
+# So the answer to the opening question is "hardly at all" ({numref}`experiments-random`): Rank
+# Centrality's squared error on the grid is {glue:text}`grid_rc:.0%` larger. The gain is about as
+# small on the grid as on the random graph. Over MLE there is none in the limit, nor could there be,
+# since both reach the covariance $L^+$. What WLS offers over MLE is one linear solve in place of
+# several, and an answer every time. With three games a pair on the grid, MLE and Rank Centrality
+# had no finite answer in {glue:text}`no_answer:.0%` of the trials. With ten, WLS is still ahead of
+# MLE there, whose squared error is {glue:text}`mle_at_ten:.0%` larger.
 #
 # (experiments-hidden-weights)=
 # ## Rank Centrality is least squares in disguise
 #
 # Why does a random walk come so close? Write $\hat p_{ij}$ for the share of their games that $i$
-# won against $j$. Rank Centrality's estimate $\hat w$ balances the flow into and out of each item:
+# won against $j$. By {eq}`btl-balance`, Rank Centrality's estimate solves, for each item $i$,
 #
 # $$
-# \sum_{j \sim i} \big( \hat w_j\, \hat p_{ij} - \hat w_i\, \hat p_{ji} \big) = 0 .
+# \sum_j (\hat w_i + \hat w_j) \big( \hat p_{ij} - \sigma(\hat s_i - \hat s_j) \big) = 0 .
 # $$
 #
-# With the true weights and probabilities each term is zero by itself, since both of its products
-# equal
+# Now $\hat p_{ij} = \sigma(\log R_{ij})$, and $\sigma$ has the slope $p(1-p)$. When $k$ is large,
+# the pair's residual $r_{ij} = \log R_{ij} - (\hat s_i - \hat s_j)$ is small, and so
 #
 # $$
-# g_{ij} = \frac{w_i w_j}{w_i + w_j} .
+# \hat p_{ij} - \sigma(\hat s_i - \hat s_j) \approx p_{ij} (1 - p_{ij})\, r_{ij} .
 # $$
 #
-# Take one such product out as a factor. What remains depends only on the pair's residual
-# $r_{ij} = \log R_{ij} - (\hat s_i - \hat s_j)$, which is small when $k$ is large:
+# The balance equations then say $\sum_j g_{ij}\, r_{ij} \approx 0$. These are the normal equations
+# of least squares, with the edge weights
 #
 # $$
-# \hat w_j\, \hat p_{ij} - \hat w_i\, \hat p_{ji}
-# = \hat w_i\, \hat p_{ji} \big( e^{r_{ij}} - 1 \big) \approx g_{ij}\, r_{ij} .
-# $$
-#
-# So the balance equations say $\sum_j g_{ij}\, r_{ij} \approx 0$ for each $i$. These are the normal
-# equations of least squares with the edge weights $g_{ij}$. The best weights are in proportion to
-# $p(1-p) = w_i w_j/(w_i + w_j)^2$, so
-#
-# $$
-# g_{ij} \;\propto\; (w_i + w_j) \times \text{the best weight} .
+# g_{ij} = (w_i + w_j)\, p_{ij} (1 - p_{ij}) = \frac{w_i w_j}{w_i + w_j} .
 # $$ (experiments-weights)
 #
-# An even match between two weak items is as informative as one between two strong items, but Rank
-# Centrality gives it up to $b$ times less weight. The walk is seldom there to see it.
+# The best edge weights, those of WLS, lack the factor $w_i + w_j$. An even match between two weak
+# items is as informative as one between two strong items, but Rank Centrality gives it up to $b$
+# times less weight. The walk is seldom there to see it.
 #
 # To test this, we fit least squares with the weights $g$ beside the real Rank Centrality, on the 3D
-# grid at $k$ = 10,000. The claim holds if the squared distance between the two is under 5% of that
-# between Rank Centrality and WLS.
+# grid at $k$ = 10,000 ({numref}`experiments-disguise`). The claim holds if the squared distance
+# between the two is under 5% of that between Rank Centrality and WLS.
 
 
 # %%
@@ -234,9 +226,9 @@ bk.verdict(
 # %% [markdown]
 # ### The price of wrong weights
 #
-# We can now predict the error of all these methods without simulating. Least squares with any edge
-# weights $G$ has the Laplacian $L_G = BGB^\top$ and the error $L_G^+ B G \varepsilon$. The noise
-# $\varepsilon$ still has the covariance $C^{-1}$, so
+# We can now predict the error of all these methods without simulating. Least squares with any
+# diagonal matrix $G$ of edge weights has the Laplacian $L_G = BGB^\top$ and the error
+# $L_G^+ B G \varepsilon$. The noise $\varepsilon$ still has the covariance $C^{-1}$, so
 #
 # $$
 # \operatorname{Cov}(\hat s) \approx L_G^+ \, \big(B\, G C^{-1} G B^\top\big) \, L_G^+ ,
@@ -313,7 +305,8 @@ local = triangle.gap_variances("rank_centrality")[0, 1] / triangle.gap_variances
 # To spoil a whole ranking, the neglected edges must carry the information over long distances. Take
 # a grid of 5 rows and 30 columns. Give the top row the weight 20, and the other rows the weight 1.
 # The largest errors are in the gaps between the two ends, and five rows run in parallel between
-# them. All five are made of even matches, so they are equally informative.
+# them. All five are made of even matches, so they are equally informative
+# ({numref}`experiments-strip`).
 #
 # WLS gives each row a fifth of the say, for a variance of $1/5$ that of one row. By
 # {eq}`experiments-weights` Rank Centrality gives the strong row 20 parts in 24, for a variance of
@@ -490,11 +483,11 @@ bk.glue(
 # Weights matter only where routes can disagree.
 # :::
 #
-# **2.** A strip has one strong row of weight $b$ and $m$ weak rows of weight 1. For a very long
-# strip, which $m$ is worst for Rank Centrality, and how bad is it?
+# **2.** A strip has one strong row of weight $b$ and $q$ weak rows of weight 1. For a very long
+# strip, which $q$ is worst for Rank Centrality, and how bad is it?
 #
 # :::{dropdown} Solution
-# The ratio of variances is $(m + 1)(b^2 + m)/(b + m)^2$. It is largest at $m = b$, where it is
+# The ratio of variances is $(q + 1)(b^2 + q)/(b + q)^2$. It is largest at $q = b$, where it is
 # $(b + 1)^2/4b$, or 5.5 for $b = 20$. No graph is worse: by Kantorovich's inequality, weights that
 # are wrong by factors within a range $b$ raise no variance by more than that. So for large $k$ Rank
 # Centrality is within about $b/4$ of the best, far closer than its guarantee suggests.

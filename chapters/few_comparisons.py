@@ -25,6 +25,7 @@ arena_trials = 10
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from matplotlib.colors import LogNorm, TwoSlopeNorm
 
 import bookkit as bk
@@ -39,7 +40,7 @@ NAMES = {method: look.label for method, look in bk.METHODS.items()}
 def fit(data, method, **options):
     """As `pr.fit`, where "prior" stands for a Gaussian prior of learned width."""
     if method == "prior":
-        return pr.fit(data, "mle", prior="learn", **options)
+        return pr.fit(data, prior="learn", **options)
     return pr.fit(data, method, **options)
 
 
@@ -60,16 +61,16 @@ def assess(data, truth, methods, **labels):
 # ## WLS pulls too hard
 #
 # With one game, every pair's record is 1–0. WLS replaces the zero by a half, so every log ratio is
-# $\pm\log 2$, however lopsided the true odds. If the true gap is $d$, the stronger item wins with
-# probability $p = \sigma(d)$, and the log ratio has the mean
+# $\pm\log 2$, however lopsided the true odds. If the true gap is $\Delta$, the stronger item wins
+# with probability $p = \sigma(\Delta)$, and the log ratio has the mean
 #
 # $$
-# (2p - 1) \log 2 = \log 2 \cdot \tanh(d/2) \approx 0.35\, d \quad \text{for small } d.
+# (2p - 1) \log 2 = \log 2 \cdot \tanh(\Delta/2) \approx 0.35\, \Delta .
 # $$
 #
-# So WLS aims at about a third of each gap. More opponents do not help, since they average away the
-# noise and leave this bias. Here are 100 items, each of which plays one game against about 60
-# others.
+# So WLS aims at about a third of a small gap, and at less of a large one. More opponents do not
+# help, since they average away the noise and leave this bias. {numref}`few-flattened` shows 100
+# items, each of which plays one game against about 60 others.
 
 # %%
 rng = np.random.default_rng((seed, 0))
@@ -96,12 +97,12 @@ bk.figure(
 )
 
 # %% [markdown]
-# The pull persists, more weakly, with more games. To measure it we use *virtual games*: imaginary
-# games, added to a pair's record and won half by each side. By the formulas of
-# {ref}`the last chapter <regularization-bias>`, maximum likelihood (MLE) has the first-order bias
-# $L^+ B\,(\theta h/2)$, where $\theta_e = 2p_e - 1$ and $h_e$ is the edge's leverage. Adding $a_e$
-# virtual games adds the flow $a_e (1/2 - p_e) = -a_e \theta_e / 2$ to the likelihood equations, so
-# the bias becomes
+# The pull persists, more weakly, with more games. To measure it we use
+# {ref}`virtual games <btl-smoothed>`, which are added to a pair's record and won half by each side.
+# By the formulas of {ref}`the last chapter <regularization-first-order>`, maximum likelihood (MLE)
+# has the first-order bias $L^+ B\,(\theta h/2)$, where $\theta_e = 2p_e - 1$ and $h_e$ is the
+# edge's leverage. Adding $a_e$ virtual games adds the flow $a_e (1/2 - p_e) = -a_e \theta_e / 2$ to
+# the likelihood equations, so the bias becomes
 #
 # $$
 # L^+ B\, \big(\theta\, (h - a)/2\big).
@@ -164,18 +165,18 @@ bk.table(journals.rename_axis("Journal"), precision=6)
 # 1. The virtual games number $n - 1$, and at least one crosses any split of the items in two.
 # 2. The estimate exists and is finite.
 # 3. A pair that is the only link between two parts gets exactly one virtual game. So on a tree the
-#    default is Firth's estimator, and each gap is $\log\big((W_{ij} + \tfrac12)/(W_{ji} +
-#   \tfrac12)\big)$.
+#    default is Firth's estimator, and each gap is
+#    $\log\big((W_{ij} + \tfrac12)/(W_{ji} + \tfrac12)\big)$.
 # :::
 #
 # :::{prf:proof}
 # The leverages are the diagonal of $\Pi = C^{1/2} B^\top L^+ B\, C^{1/2}$, a projection of rank
 # $n - 1$, so they sum to $n - 1$. Let $x$ be 1 on one side of a split and 0 on the other. The
 # vector $C^{1/2} B^\top x$ is zero off the crossing edges, and $\Pi$ leaves it unchanged. So the
-# block of $\Pi$ on those edges has an eigenvalue 1, and its trace is at least 1. Hence each side
-# of every split has some virtual wins over the other, which is the condition of {cite:t}`ford1957`
-# for a finite maximum. If a single edge crosses, then $h_e \ge 1$, and no diagonal entry of a
-# projection exceeds 1. That holds at any scores, and so for Firth's leverages too.
+# block of $\Pi$ on those edges has an eigenvalue 1, and its trace is at least 1. Hence each side of
+# every split has some virtual wins over the other, and by {prf:ref}`btl-ford` the maximum is
+# finite. If a single edge crosses, then $h_e \ge 1$, and no diagonal entry of a projection is more
+# than one. That holds at any scores, and so for Firth's leverages too.
 # :::
 #
 # So the default answers the opening question with odds of three to one. Does it also cure the
@@ -302,8 +303,8 @@ bk.glue(ash_before=ash_before, ash_after=ash_after)
 # ## A prior is a resistor to ground
 #
 # Suppose that before any game we believe that the scores are independent, with
-# $s_i \sim N(\mu_i, \tau^2)$. The most probable scores then minimise the WLS sum of squares plus
-# one more term for each item:
+# $s_i \sim N(\mu_i, \tau^2)$. If we take each log ratio to be normal, the most probable scores
+# minimise the WLS sum of squares plus one more term for each item:
 #
 # $$
 # \sum_e c_e \big(s_i - s_j - \log R_e\big)^2 + \sum_i \frac{(s_i - \mu_i)^2}{\tau^2}.
@@ -365,8 +366,9 @@ bk.table(both.rename_axis("Journal"), precision=4)
 #
 # This is a sample variance, whose divisor $n_{\text{eff}}$ counts the scores that the games
 # determine rather than the prior. `prior="learn"` iterates it, with one imaginary score of size 1
-# added to keep $\tau$ from zero. With `method="mle"`, this is the "Gaussian prior" of our tables
-# and figures.
+# added to keep $\tau$ from zero. (Half-win ties make results {doc}`less noisy <error_bars>`, and it
+# scales $n_{\text{eff}}$ down to match.) This is the "Gaussian prior" of our tables and figures. A
+# prior takes the place of the default's virtual games, so the scores are not pulled twice.
 #
 # ### Why this is not the default
 #
@@ -422,9 +424,10 @@ bk.glue(
 # :::
 #
 # :::{prf:proof}
-# Such a rule puts the winner some distance $x$ ahead. If the true gap is $d$, its mean squared
-# error is $p (x - d)^2 + (1 - p)(x + d)^2 = x^2 - 2 x d \tanh(d/2) + d^2$, which is least only at
-# $x = d \tanh(d/2)$. For one $d$, about 1.25, that is WLS's $\log 2$.
+# Such a rule puts the winner some distance $x$ ahead. If the true gap is $\Delta$, its mean squared
+# error is $p (x - \Delta)^2 + (1 - p)(x + \Delta)^2$, which is least only at
+# $x = (2p - 1)\,\Delta = \Delta \tanh(\Delta/2)$. For one $\Delta$, about 1.25, that is WLS's
+# $\log 2$.
 # :::
 #
 # A fixed pull is right for *some* spread of strengths, and there a rule that must learn the spread
@@ -436,16 +439,17 @@ bk.glue(
 # covariance $P^+$ of the true scores splits into what the estimate captures and what it misses:
 #
 # $$
-# \operatorname{E}\, \hat s \hat s^\top \approx P^+ - H^+ .
+# \mathbb E\, \hat s \hat s^\top \approx P^+ - H^+ .
 # $$
 #
 # We can match either of two sums of squares to this. Multiplying by $P$ and taking the trace gives
 # the first equation below, and taking the trace directly gives the second.
 #
 # $$
-# \text{gaps:}\quad \hat s^\top P \hat s = \operatorname{Tr}(H^+ L),
-# \qquad\qquad
-# \text{scores:}\quad \lVert \hat s \rVert^2 = \operatorname{Tr}(P^+ - H^+).
+# \begin{aligned}
+# \text{gaps:} \quad & \hat s^\top P \hat s = \operatorname{Tr}(H^+ L), \\
+# \text{scores:} \quad & \lVert \hat s \rVert^2 = \operatorname{Tr}(P^+ - H^+).
+# \end{aligned}
 # $$
 #
 # The first is MacKay's rule {eq}`few-mackay` again. It has many gaps to go on, so it is steady, but
@@ -533,31 +537,29 @@ ratios = metrics.summarise(trials_of_map, CELL, "error", over="wls")
 coverage = metrics.summarise(trials_of_map, CELL, "covered")
 
 
-def draw_map(summary, text, is_marked, **colours):
+def draw_map(summary, digits, is_marked, **colours):
     """A panel for the default and one for adaptive, with a number in each cell."""
     fig, axes = plt.subplots(1, 2, figsize=(7.4, 6.6), sharey=True)
     for ax, method in zip(axes, ("smoothed", "adaptive"), strict=True):
         rows = summary.xs(method)
         labels = [f"{name}, $b$ = {b}" for name, b, _ in rows.index[:: len(GAMES)]]
-        ax.imshow(rows["value"].to_numpy().reshape(-1, len(GAMES)), aspect="auto", **colours)
-        ax.images[0].set_alpha(0.5)
-        for place, cell in enumerate(rows.itertuples()):
-            y, x = divmod(place, len(GAMES))
-            look = {"weight": "bold", "bbox": {"fill": False, "pad": 2}} if is_marked(cell) else {}
-            ax.text(x, y, text.format(cell.value), ha="center", va="center", size=10, **look)
-        ax.hlines(np.arange(2.5, len(labels) - 1, 3), -0.5, len(GAMES) - 0.5, color="white", lw=3)
-        ax.set_xticks(range(len(GAMES)), GAMES)
-        ax.set_yticks(range(len(labels)), labels)
+        grid = rows["value"].to_numpy().reshape(-1, len(GAMES))
+        numbers = {"annot": True, "fmt": digits, "annot_kws": {"size": 10, "color": "black"}}
+        ticks = {"xticklabels": GAMES, "yticklabels": labels}
+        sns.heatmap(grid, alpha=0.5, cbar=False, ax=ax, **numbers, **ticks, **colours)
+        for number, cell in zip(ax.texts, rows.itertuples(), strict=True):
+            if is_marked(cell):
+                number.set(weight="bold", bbox={"fill": False, "pad": 2})
+        ax.hlines(range(len(RANGES), len(labels), len(RANGES)), 0, len(GAMES), color="white", lw=3)
         ax.set(title=NAMES[method], xlabel="Games a pair, $k$")
         ax.grid(False)
         ax.tick_params(length=0)
-        ax.spines[:].set_visible(False)
     axes[0].set_ylabel("Schedule and range")
     return fig
 
 
 # %%
-fig = draw_map(ratios, "{:.2f}", lambda cell: cell.lower > 1, cmap="RdBu_r", norm=LogNorm(1 / 8, 8))
+fig = draw_map(ratios, ".2f", lambda cell: cell.lower > 1, cmap="RdBu_r", norm=LogNorm(1 / 8, 8))
 bk.figure(
     fig,
     "few-error-map",
@@ -601,7 +603,7 @@ bk.glue(
 
 # %%
 fig = draw_map(
-    coverage, "{:.0f}", lambda cell: cell.upper < 93, cmap="PuOr", norm=TwoSlopeNorm(95, 70, 110)
+    coverage, ".0f", lambda cell: cell.upper < 93, cmap="PuOr", norm=TwoSlopeNorm(95, 70, 110)
 )
 bk.figure(
     fig,
@@ -641,8 +643,8 @@ bk.table(listed)
 # ## Real results
 #
 # Real data have no true scores, so we predict games that the fit has not seen. The measure is log
-# loss: the mean of $-\log$ of the probability given to what happened, with a tie as half of each
-# outcome. Lower is better, and a coin gets $\log 2 = 0.693$.
+# loss, as in {doc}`season`, but here a tie counts as half of each outcome. A coin gets
+# $\log 2 = 0.693$.
 #
 # - **Bundesliga.** In each season from 1963 to 2008 we fit the first few rounds, with a home
 #   effect, and predict every match after round 17.
@@ -749,7 +751,7 @@ for year in list(seasons)[1:]:
     early = results_of(seasons[year].query("round <= 4"))
     last = pr.fit(results_of(seasons[year - 1]), "adaptive", home=True).scores
     means = last[last.index.isin(early.items)]
-    ranking = pr.fit(early, "mle", home=True, prior="learn", prior_mean=means)
+    ranking = pr.fit(early, home=True, prior="learn", prior_mean=means)
     with_history[year] = held_out(ranking, late[year], home=True)
 
 # %% tags=["remove-input"]
@@ -768,7 +770,8 @@ bk.glue(gain=gain.value, gain_margin=gain.upper - gain.value)
 #   about the spread of the items, and its pull does not depend on the results.
 # - **To predict from few games, use `method="adaptive"`.** It has the least error on most of the
 #   map, for several times the work.
-# - **To bring in earlier ratings, use a prior,** with `method="mle"`, `prior` and `prior_mean`.
+# - **To bring in earlier ratings, use a prior,** with `prior` and `prior_mean`. A prior also suits
+#   a league, where all meet all, and {ref}`a forecast <season-forecast>` adds one by itself.
 # - **WLS takes a single solve,** and is as good as MLE once every pair has many wins on each side.
 #
 # Why is `adaptive` not the default? It gets its lower error by bias: a truly outstanding item in a
@@ -811,6 +814,9 @@ bk.verdict(
 #   flattens schedules in which like meets like.
 # - Learning the number of virtual games gains on most of the map and keeps a clear chain. No rule
 #   improves on WLS everywhere.
+#
+# {doc}`The next chapter <beyond_pairs>` takes the circuit to data that are not plain wins and
+# losses.
 #
 # ## Exercises
 #

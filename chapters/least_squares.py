@@ -323,8 +323,8 @@ bk.verdict(
 )
 
 # %% [markdown]
-# The half win is no rare patch, then, but part of nearly every fit with few games. For the weights,
-# we ask that WLS have the smaller error at every $k$ from 10 up, in both ranges.
+# The half win is no rare patch, then, but part of nearly every fit with few games. Of the
+# weighting, we ask that WLS have the smaller error at every $k$ from 10 up, in both ranges.
 
 # %%
 fig, axes = plt.subplots(1, 2, figsize=(7.5, 3.9), sharey=True)
@@ -338,9 +338,9 @@ fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", nco
 bk.figure(
     fig,
     "least-squares-gain",
-    caption=f"""Weighting pays when there are enough games to estimate the weights, and pays most
-    when strengths are far apart. With few games it does harm. Ratios of mean errors over {trials}
-    trials, with paired 95% intervals.""",
+    caption=f"""Weighting pays when there are enough games to estimate the variances, and pays
+    most when strengths are far apart. With few games it does harm. Ratios of mean errors over
+    {trials} trials, with paired 95% intervals.""",
     alt="""Two panels. The WLS curve starts above the line for least squares and falls below it as
     games are added, later and further for the wider range. Smoothed MLE is lowest at most k.""",
 )
@@ -376,8 +376,8 @@ bk.glue(saving_narrow=1 - value[20, 1000], saving_wide=1 - value[400, 1000])
 # and {glue:text}`saving_wide:.0%` in the wide one ({numref}`least-squares-gain`). With few games it
 # backfires. The half win already caps the targets at $\log(2k)$, which pulls the scores together.
 # WLS then gives the least weight to just those pairs that show the largest gaps, and pulls them
-# together further. We {doc}`derive this effect later <regularization>`. A little shrinking can
-# also help: at $k = 3$ in the narrow range, LS beats even the default.
+# together further. We {ref}`derive this effect later <regularization-first-order>`. A little
+# shrinking can also help: at $k = 3$ in the narrow range, LS beats even the default.
 #
 # The talk's guarantees are for large $k$, and there WLS does as well as maximum likelihood. The two
 # are closer kin than they look.
@@ -460,14 +460,13 @@ bk.table(progress, {"Distance from the MLE": "{:.0e}"}, precision=6, index=False
 # ## Exercises
 #
 # **1.** The graph is a single cycle, around which the targets add up to $D$ and not to zero. Show
-# that WLS leaves edge $e$ a residual of size $|D|\, r_e / \sum_f r_f$, where $r_e = 1/c_e$.
+# that WLS leaves edge $e$ a residual of size $|D|\, c_e^{-1} / \sum_f c_f^{-1}$.
 #
 # :::{dropdown} Solution
-# Gaps sum to zero around a cycle, so the residuals $\varepsilon_e$ (target less gap) sum to $D$,
-# and any such residuals can be reached. Minimise $\sum_e c_e \varepsilon_e^2$ under that
-# constraint. A Lagrange multiplier makes $c_e \varepsilon_e$ the same on every edge, so
-# $\varepsilon_e \propto r_e$. This is a battery of $D$ volts in a loop of resistors: one current
-# flows through all, and each drops its share of the voltage.
+# Gaps sum to zero around a cycle, so the residuals $r_e$ (target less gap) sum to $D$, and any such
+# residuals can be reached. Minimise $\sum_e c_e r_e^2$ under that constraint. A Lagrange multiplier
+# makes $c_e r_e$ the same on every edge, so $r_e \propto 1/c_e$. This is a battery of $D$ volts in
+# a loop of resistors: one current flows through all, and each drops its share of the voltage.
 # :::
 #
 # **2.** Show that when every pair plays exactly one game, WLS and LS agree.

@@ -184,19 +184,12 @@ bk.glue(worth=worth)
 #
 # ## How it might have ended
 #
-# So rather than one order, give each club's chance of each place. We add the prior, since
-# {ref}`a forecast is overconfident without it <season-calibration>`, and a little bold even with
-# it. Clubs that end level on points draw lots.
-
+# So rather than one order, give each club's chance of each place. As in
+# {ref}`the last chapter <season-forecast>`, `pr.forecast` adds a learned prior, and may still be
+# {ref}`a little too bold <season-calibration>`. Clubs that end level on points draw lots.
 
 # %%
-def play_out(played, left, seed):
-    data = pr.read(played)
-    ranking = pr.fit(data, home=True, ties="davidson", prior="learn")
-    return pr.forecast(ranking, left, simulations=simulations, seed=seed)
-
-
-chances = play_out(played, left, seed)
+chances = pr.forecast(ranking, left, simulations=simulations, seed=seed)
 
 # %%
 ending = league.standings(season)["place"]
@@ -237,7 +230,8 @@ bk.glue(
 # %%
 done = abandoned.dropna()
 cancelled = abandoned.drop(done.index)
-chances = play_out(done, cancelled, seed)
+at_the_stop = pr.fit(pr.read(done), home=True, ties="davidson")
+chances = pr.forecast(at_the_stop, cancelled, simulations=simulations, seed=seed)
 
 # %% tags=["remove-input"]
 stopped = league.standings(done)
@@ -353,7 +347,6 @@ bk.table(places.sort_values("change", key=abs, ascending=False).head(4), precisi
 # **3.** Would two points for a win have changed Amiens's chance of escape?
 
 # %% tags=["solution"]
-fit = pr.fit(pr.read(done), home=True, ties="davidson", prior="learn")
 for win in 3, 2:
-    replayed = pr.forecast(fit, cancelled, win=win, simulations=simulations, seed=seed)
+    replayed = pr.forecast(at_the_stop, cancelled, win=win, simulations=simulations, seed=seed)
     print(f"{win} points for a win: {replayed.loc['Amiens SC', :18].sum():.0%}")

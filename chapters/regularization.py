@@ -92,9 +92,9 @@ bk.verdict(
 # $$
 #
 # where $c$ is the conductance, true or empirical, given to the direct pair. There are only 101
-# possible results, so we need no simulation. The talk's text does not give the weight of $K$. The
-# claim holds if the empirical variance has the smaller mean squared error for every weight that we
-# try, from 0.1 to 30.
+# possible results, so we need no simulation ({numref}`regularization-three`). The talk's text does
+# not give the weight of $K$. The claim holds if the empirical variance has the smaller mean squared
+# error for every weight that we try, from 0.1 to 30.
 
 # %%
 triangle, outcomes = gallery.complete(3), np.arange(101)
@@ -151,8 +151,8 @@ bk.verdict(
 # Now all the results are random. We draw weights from 1 to 20 on four graphs, and give the same
 # games to WLS and to the oracle. (The trial also runs a corrected WLS, which we come to below.) On
 # a graph, one of the two *wins* at some $k$ if the whole 95% interval of the ratio of their squared
-# errors is on its side of one. The claim holds if the empirical variances win on every graph at $k$
-# = 10, 30 and 100.
+# errors is on its side of one. The claim holds if the empirical variances win on every graph at
+# $k = 10$, 30 and 100.
 
 # %%
 games = [3, 10, 30, 100, 300]
@@ -270,24 +270,24 @@ bk.verdict(
 # \mathbb E\,[\xi_e \hat\xi_e] = \mathbb E\,[\hat\xi_e^2] = \Omega_e = h_e / c_e .
 # $$
 #
-# Write $d$ for the next term of the error, of order $1/k$. In each case we put
+# Write $\eta$ for the next term of the error, of order $1/k$. In each case we put
 # {eq}`regularization-taylor` in the estimator's equations and collect the terms that are quadratic
 # in the noise.
 #
 # **True variances.** The equations are $B C\,(\log R - B^\top \hat s) = 0$. They give
-# $L d = B\,[\tfrac12 c\,\theta\,\xi^2]$, and the bracket has the mean $\theta/2$.
+# $L \eta = B\,[\tfrac12 c\,\theta\,\xi^2]$, and the bracket has the mean $\theta/2$.
 #
 # **Empirical variances.** Now $\hat c$ replaces $c$. Its error $-c\,\theta\,\xi$ multiplies the
 # residual $\xi - \hat\xi$, so
 #
 # $$
-# L d = B\,\big[\tfrac12 c\,\theta\,\xi^2 - c\,\theta\,\xi\,(\xi - \hat\xi)\big] .
+# L \eta = B\,\big[\tfrac12 c\,\theta\,\xi^2 - c\,\theta\,\xi\,(\xi - \hat\xi)\big] .
 # $$
 #
 # The bracket has the mean $\theta/2 - \theta\,(1 - h) = (h - \tfrac12)\,\theta$.
 #
 # **MLE.** The equations are $B\,(W - k\,\sigma(B^\top \hat s)) = 0$. The logistic function has
-# $k\sigma' = c$ and $k\sigma'' = -c\,\theta$, so $L d = B\,[\tfrac12 c\,\theta\,\hat\xi^2]$. The
+# $k\sigma' = c$ and $k\sigma'' = -c\,\theta$, so $L \eta = B\,[\tfrac12 c\,\theta\,\hat\xi^2]$. The
 # bracket has the mean $h\,\theta/2$.
 # :::
 #
@@ -395,7 +395,8 @@ bk.glue(worst_z=checks["z"].max(), removed=1 - left_over)
 # \approx 1 - \frac{4\,(1 - h)}{k} .
 # $$ (regularization-saving)
 #
-# We test this on graphs of equal items whose leverage runs from 1 down to 0.1.
+# We test this on graphs of equal items whose leverage runs from 1 down to 0.1
+# ({numref}`regularization-leverage`).
 
 # %%
 even_graphs = [gallery.star(8), gallery.circle(8), *map(gallery.complete, [3, 4, 6, 10, 20])]
@@ -436,9 +437,9 @@ assert (np.abs(saved["value"] - 4 * (1 - saved.index)) < 2.5 * margin + 0.1).all
 # %% [markdown]
 # So implicit regularization is shrinkage, at a rate set by how much each edge is checked by the
 # rest of the graph. Like any shrinkage it has a price when the scores really differ: the squared
-# bias. On a complete graph the total variance stays near a constant over $k$ however many items
-# there are, while the squared bias is a sum over items and grows like $n/k^2$. Once $n$ is large
-# against $k$, the bias is most of the error.
+# bias. On a complete graph the total variance is of order $1/k$ however many items there are, while
+# the squared bias is a sum over items, of order $n/k^2$. Once $n$ is large against $k$, the bias is
+# most of the error.
 #
 # To first order the oracle's outward bias is at least as large, so the reversal in
 # {numref}`regularization-observed` lies beyond this expansion. It comes from clean sweeps. With few
@@ -510,8 +511,9 @@ bk.figure(
 # %% [markdown]
 # The formula gets the sign and, nearly, the size ({numref}`regularization-range`). It overshoots on
 # the circle at $b = 20$, where the two extremes are neighbours and the weaker expects only five
-# wins. The gains at $k$ = 100 are a few per cent, but they grow as the games get fewer. Here are
-# the trials of {numref}`regularization-observed` again, with weights from 1 to 20.
+# wins. The gains at $k$ = 100 are a few per cent, but they grow as the games get fewer.
+# {numref}`regularization-payoff` shows the trials of {numref}`regularization-observed` again, with
+# weights from 1 to 20.
 
 # %%
 corrected = metrics.summarise(results, ["graph", "k"], "corrected_wls", over="wls").sort_index()
@@ -609,5 +611,5 @@ bk.verdict(
 # :::{dropdown} Solution
 # Adding $a$ games, half to each side, adds $a/2 - a\,p = -a\,\theta/2$ to the edge's term in MLE's
 # equations. That cancels $h\,\theta/2$ when $a = h$. This is Firth's estimator, and the idea behind
-# the library's default.
+# {ref}`the library's default <few-default>`.
 # :::

@@ -37,33 +37,28 @@ from pairrank.graph import Graph
 # \operatorname{Var}\varepsilon_{ij} \approx \frac{v_{ij}}{k} = \frac{1}{k\,p(1-p)} .
 # $$
 #
-# Call this variance the pair's **resistance**, and its reciprocal $c_{ij} = k\,p(1-p)$ the pair's
-# **conductance**. Forty even games make a resistance of $4/40 = 0.1$. Two rules earn these names.
+# We called this variance the pair's resistance, and its reciprocal $c_{ij} = k\,p(1-p)$ its
+# conductance. From here on $c$ means the true value, of which WLS uses an estimate. Forty even
+# games make a resistance of $4/40 = 0.1$. Two rules earn these names.
 #
 # **In series, resistances add.** If Ash and Oak have each met only Birch, the estimate of their gap
 # is the sum of two readings, Ash over Birch and Birch over Oak. The readings are independent, so
 # their variances add: $0.1 + 0.1 = 0.2$.
 #
 # **In parallel, conductances add.** A second route, through Cedar, gives an independent estimate of
-# the same gap. Give two estimates with variances $r_1$ and $r_2$ the shares $t$ and $1-t$, and the
-# variance is $t^2 r_1 + (1-t)^2 r_2$. It is least when the shares are in proportion to $1/r_1$ and
-# $1/r_2$, and it is then $1/(1/r_1 + 1/r_2)$. Two routes of $0.2$ make $0.1$.
+# the same gap. Give two estimates with variances $\Omega_1$ and $\Omega_2$ the shares $t$ and
+# $1-t$, and the variance is $t^2 \Omega_1 + (1-t)^2 \Omega_2$. It is least when the shares are in
+# proportion to $1/\Omega_1$ and $1/\Omega_2$, and it is then $1/(1/\Omega_1 + 1/\Omega_2)$. Two
+# routes of $0.2$ make $0.1$.
 #
 # So two common opponents are worth exactly one direct meeting, at four times the cost in games.
 #
 # ## The general law
 #
-# Most graphs cannot be taken apart into series and parallel pieces, so we need algebra. Let $B$ be
-# the incidence matrix, whose column for the edge $(i, j)$ is $+1$ at $i$ and $-1$ at $j$. Put the
-# conductances on the diagonal of $C$. WLS solves the normal equations
-#
-# $$
-# L \hat s = B C \log R, \qquad L = B C B^\top .
-# $$
-#
-# Adding a constant to all scores changes no probability, so we make both $s$ and $\hat s$ sum to
-# zero. On a connected graph $L$ can be inverted on such vectors, and that inverse is the
-# pseudoinverse $L^+$.
+# Most graphs cannot be taken apart into series and parallel pieces, so we need algebra. WLS solves
+# {ref}`the normal equations <least-squares-laplacian>` $L \hat s = B C \log R$, with the Laplacian
+# $L = B C B^\top$. We make both $s$ and $\hat s$ sum to zero. On a connected graph the
+# pseudoinverse $L^+$ undoes $L$ on such vectors.
 #
 # :::{prf:theorem} The covariance of WLS
 # :label: resistance-covariance
@@ -94,9 +89,9 @@ from pairrank.graph import Graph
 # and has to be given half a win, vanishes exponentially.
 # :::
 #
-# The talk writes this covariance as $L_V^+ / k$. Our $L = k L_V$ has the number of games inside it,
-# which lets that number differ from pair to pair. The terms of order $1/k$ that we have just
-# dropped are the subject of {doc}`a later chapter <regularization>`.
+# The talk writes this covariance as $L_V^+ / k$, since its Laplacian leaves out the number of
+# games. The terms of order $1/k$ that we have just dropped are the subject of
+# {doc}`a later chapter <regularization>`.
 #
 # (resistance-circuit)=
 # ## Reading the graph as a circuit
@@ -293,7 +288,8 @@ draws = simulate.repeat(errors, trials, (seed, 1))
 # %% [markdown]
 # We measure each error in four ways: its squared length, the square of each of its 120 gaps, the
 # squared sine, and a quadratic measure that counts the errors of the four best items ten times
-# over. A prediction passes if the ratio's whole 95% interval is within 5% of one.
+# over. {numref}`resistance-predicted` shows them all. A prediction passes if the ratio's whole 95%
+# interval is within 5% of one.
 
 
 # %% tags=["hide-input"]
@@ -472,6 +468,9 @@ bk.glue(dense=dense, thin=thin)
 # - "Large" is tens of games a pair for evenly matched items, and can be hundreds for unequal items
 #   on a dense graph.
 #
+# {doc}`The next chapter <bounds>` asks which graphs have a low resistance, and whether any
+# estimator can do better than $L^+$.
+#
 # ## Exercises
 #
 # **1.** In a league of $n$ equal teams, every pair plays $k$ games. What is the variance of a gap?
@@ -497,6 +496,7 @@ bk.glue(dense=dense, thin=thin)
 #
 # **3.** The league of {numref}`resistance-league` can afford 40 more games for one pair, old or
 # new. Which pair lowers the total squared error most? Guess from the picture first.
+# ({doc}`A later chapter <what_next>` turns this question into a method.)
 
 
 # %% tags=["solution"]
@@ -512,6 +512,3 @@ options = {
     for i, j in zip(*np.triu_indices(6, 1), strict=True)
 }
 bk.table(pd.Series(options).nsmallest(3).to_frame("Squared error, after / before"))
-
-# %% [markdown]
-# {doc}`The chapter on what to compare next <what_next>` turns the last exercise into a method.

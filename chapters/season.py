@@ -81,7 +81,7 @@ bk.glue(ash_beats_oak=ranking.probability("Ash", "Oak"), tiny_gap=gap, tiny_erro
 #   A share of wins says as much about the company as about the player.
 # - **Pain-killers.** One patient's "six out of ten" is another's "three", and no patient can try
 #   every drug. But each can try two and say which helped more, and then the private scale cancels.
-# - **Reviews.** When anything short of five stars is taken as an insult, stars stop telling places
+# - **Reviews.** Where nearly everyone gives five stars out of politeness, stars stop telling places
 #   apart. "Which of these two did you prefer?" cannot be answered with five stars for both.
 # - **Clicks.** A visitor who is shown two things and picks one has made a comparison, and will
 #   never give a rating. The same kind of vote now {doc}`ranks language models <arena>`.
@@ -138,16 +138,17 @@ bk.glue(
 # | Goal difference per game | The margins, and nothing of the opponents |
 #
 # For football, BTL needs two additions. A **home effect** $\gamma$ is added to the home side's
-# score. And a draw becomes a third outcome, after {cite:t}`davidson1970`: with
-# $d = s_i - s_j + \gamma$,
+# score. And a draw becomes a third outcome, after {cite:t}`davidson1970`: with the gap
+# $\Delta = s_i - s_j + \gamma$,
 #
 # $$
-# \Pr(\text{home win}) : \Pr(\text{draw}) : \Pr(\text{away win}) = e^{d/2} : \nu : e^{-d/2} .
+# \Pr(\text{home win}) : \Pr(\text{draw}) : \Pr(\text{away win})
+# = e^{\Delta/2} : \nu : e^{-\Delta/2} .
 # $$ (season-davidson)
 #
 # Both $\gamma$ and the tie parameter $\nu$ are fitted with the scores. The **prior** pulls every
-# score towards the mean, by an amount that it learns from the same matches. {doc}`beyond_pairs` and
-# {doc}`few_comparisons` explain these options.
+# score towards the mean, by an amount that it learns from the same matches. Later chapters explain
+# {ref}`the ties <beyond-ties>` and {ref}`the prior <few-priors>`.
 
 # %%
 stops = []
@@ -176,8 +177,8 @@ for year, season in seasons.items():
 # ## Which rating predicts best?
 #
 # **The remaining matches.** Points are not probabilities, so to be fair we convert every rating in
-# the same way. We put $d = \beta \cdot (\text{the home side's lead in the rating}) + \gamma$ in
-# {eq}`season-davidson`, and fit $\beta$, $\gamma$ and $\nu$ to the *other* seasons that had the
+# the same way. We put $\Delta = \beta \cdot (\text{the home side's lead in the rating}) + \gamma$
+# in {eq}`season-davidson`, and fit $\beta$, $\gamma$ and $\nu$ to the *other* seasons that had the
 # same points rule, stopped at the same share. The measure is **log loss**: minus the log of the
 # chance given to what happened, averaged over the matches. Lower is better.
 #
@@ -302,8 +303,9 @@ bk.glue(
 # (season-forecast)=
 # ## From a ranking to a forecast
 #
-# A model can do something that no table can: play the rest of the season. `pr.forecast` does that
-# many times over, in three steps.
+# A model can do something that no table can: play the rest of the season. `pr.forecast` first
+# refits with the prior, unless the ranking has one already. It then plays the season many times
+# over, in three steps.
 #
 # 1. Draw a plausible set of scores and effects, from a normal distribution that is centred on the
 #    fit and has the covariance of its errors.
@@ -316,7 +318,7 @@ bk.glue(
 
 # %%
 played, left = league.stop(seasons[2008], 0.5)
-ranking = pr.fit(pr.read(played), home=True, ties="davidson", prior="learn")
+ranking = pr.fit(pr.read(played), home=True, ties="davidson")
 chances = pr.forecast(ranking, left, seed=seed)
 
 # %%
@@ -351,8 +353,9 @@ bk.glue(
 #
 # A forecast is **calibrated** if, of all the events to which it gives 10%, a tenth happen. Our
 # events are "this club finishes in the top $q$", for every club, every $q$ and every stop. We test
-# four forecasts: with and without the prior, and with and without step 1. A fifth splits level
-# clubs by their goal difference at the stop, and not by lot.
+# four forecasts: with and without the prior, and with and without step 1. (`shrink=False` takes
+# each fit as it is.) A fifth splits level clubs by their goal difference at the stop, and not by
+# lot.
 
 # %%
 variants = {
@@ -455,18 +458,18 @@ bk.glue(
 
 # %% [markdown]
 # A forecast that lacks either the prior or step 1 is clearly overconfident
-# ({numref}`season-reliability`). Take the long shots, the
-# events given 1% to 10%. If the fitted scores are taken as exact, long shots come in
-# {glue:text}`excess_exact:.1f` times as often as forecast. Drawing the scores from their errors
-# brings that down to {glue:text}`excess_uncertain:.1f`, which is still too many. The club on top
-# after a few rounds is usually both good and lucky, and errors that are centred on its fitted score
-# treat it as just as likely to have been unlucky.
+# ({numref}`season-reliability`). Take the long shots, the events given 1% to 10%. If the fitted
+# scores are taken as exact, long shots come in {glue:text}`excess_exact:.1f` times as often as
+# forecast. Drawing the scores from their errors brings that down to
+# {glue:text}`excess_uncertain:.1f`, which is still too many. The club on top after a few rounds is
+# usually both good and lucky, and errors that are centred on its fitted score treat it as just as
+# likely to have been unlucky.
 #
 # The prior corrects much of that. With both repairs the ratio is {glue:text}`excess_both:.2f`
 # ({glue:text}`excess_lower:.2f` to {glue:text}`excess_upper:.2f`): close to calibrated, and if
 # anything still too bold. That forecast has the best Brier score of the four (the mean squared gap
 # between chance and outcome), so it has not got there by being vague. Nothing in it was fitted to
-# how any season ended. **So `forecast` adds that prior unless told not to.** Allow that long
+# how any season ended. **This is why `forecast` makes both repairs by default.** Allow that long
 # shots may be a little likelier than it says.
 #
 # The fifth forecast is a trade. Goals carry information, so its Brier score is a little better
