@@ -59,7 +59,8 @@ bk.glue(as_votes=as_votes, as_voters=as_voters)
 # **Counts and weights.** A row that *happened* $u$ times is $u$ independent games, so $M = L$
 # still. A row that *matters* $u$ times as much is one game, whose term has variance $u^2 p(1-p)$.
 # Then $M$ is a second Laplacian with those conductances, and multiplying all weights by 100 cancels
-# out.
+# out. The default's virtual games weigh as much as the real ones beside them, or they would swamp
+# an item whose games all matter little.
 #
 # **Ties.** With a tie as half a win, $y^2 = y$ except in a tie, where it is $y - 1/4$. So if ties
 # have chance $t$, the variance of $y$ is $p(1-p) - t/4$: less than a coin's. So $M$ is $L$ with

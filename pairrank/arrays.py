@@ -53,7 +53,7 @@ def distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
 def encode(*columns: Any) -> tuple[pd.Index, list[Ints]]:
     """The sorted labels found in `columns`, and each column as positions among those labels."""
     if all(isinstance(c, np.ndarray) and c.dtype.kind in "iu" and len(c) for c in columns):
-        joined = np.concatenate(columns).astype(np.int64, copy=False)
+        joined = np.concatenate(columns, dtype=np.int64, casting="unsafe")
         if joined.min() >= 0:
             values, places = distinct(joined, int(joined.max()) + 1)
             return pd.Index(values), np.split(places, np.cumsum([len(c) for c in columns[:-1]]))

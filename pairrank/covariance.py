@@ -157,9 +157,7 @@ def covariance_of(
         raise ConvergenceError("this method weighs the pairs too unevenly to have standard errors")
     rows = model.rows(parameters) if weighted or clustered else None
     if rows is not None and rows.weight is not None:
-        information = rows.terms.conductance * rows.weight
-        ratio = sums(rows.edge, information * rows.weight) / (sums(rows.edge, information) + TINY)
-        noise = ratio if noise is None else noise * ratio
+        noise = rows.game_weight() * (np.ones(len(terms.flow)) if noise is None else noise)
     if (dispersions := edge_dispersions(model, parameters)) is not None:
         noise = dispersions if noise is None else noise * dispersions
     meat = None if noise is None else problem.information(terms.scaled(noise))

@@ -1,4 +1,4 @@
-"""From scores to places: ranks, their intervals, and who is only provisional."""
+"""From scores to places: ranks and their intervals."""
 
 from collections.abc import Callable
 
@@ -8,14 +8,8 @@ from pairrank import progress
 from pairrank.arrays import Flags, Floats, Ints
 
 TIED = 1e-7
-ENOUGH_GAMES = 10
 EXACT_NEIGHBOURS = 8
 BLOCK = 20_000
-
-
-def provisional(games: Floats) -> Flags:
-    """Items with fewer than 10 games and at most a third of the mean number."""
-    return (games < ENOUGH_GAMES) & (games <= games.mean() / 3)
 
 
 def ranks(scores: Floats, groups: Ints, is_provisional: Flags) -> tuple[Ints, Ints]:

@@ -216,3 +216,21 @@ def test_newton_raises_when_it_runs_out_of_steps(monkeypatch):
     monkeypatch.setattr(newton, "MOST_STEPS", 2)
     with pytest.raises(pr.ConvergenceError):
         pr.fit(CITATIONS)
+
+
+@pytest.mark.parametrize("method", ["smoothed", "firth", "wls", "corrected_wls"])
+@pytest.mark.parametrize("weight", [1e-3, 1e3])
+def test_the_weight_of_a_bridge_does_not_change_its_gap(method, weight):
+    def gap(weight):
+        data = pr.Comparisons.from_counts(["a", "y"], ["b", "a"], [50, 90], [50, 10], weight=weight)
+        return pr.fit(data, method).difference("y", "a")
+
+    assert gap([1, weight]) == pytest.approx(gap(None), abs=1e-6)
+
+
+def test_a_long_chain_converges_when_its_ends_also_met():
+    a = np.arange(2000)
+    data = pr.Comparisons.from_counts(
+        np.r_[a, 0], np.r_[a + 1, 2000], [20] * 2000 + [1], [1] * 2000 + [0]
+    )
+    assert np.ptp(pr.fit(data, "mle").scores) == pytest.approx(2000 * np.log(20))

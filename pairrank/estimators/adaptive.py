@@ -42,7 +42,7 @@ def learn_multiples(problem: Problem) -> tuple[Floats, Estimate]:
     if problem.precision:
         raise InputError("method adaptive learns its own prior, so it cannot take another")
     graph = problem.model.graph
-    virtual = leverage(Laplacian(graph, problem.model.schedule))
+    virtual = leverage(Laplacian(graph, problem.model.schedule)) * problem.game_weight
     current = np.zeros(len(graph.group_sizes))
     low, high, slope = current, current + np.inf, current + 0.5
     active, step, excess = np.ones(len(current), bool), current, current
@@ -90,7 +90,7 @@ def _wanted(problem: Problem, virtual: Floats, multiples: Floats) -> Floats:
     determined, explained = (
         model.dispersion(parameters) * np.bincount(groups, share) for share in _traces(real, prior)
     )
-    gap_squares = np.bincount(edge_groups, -pull * gaps, count)
+    gap_squares = np.bincount(edge_groups, -pull * gaps / problem.game_weight, count)
     by_gaps = (determined + IMAGINARY_SCORES) / (
         gap_squares + IMAGINARY_SCORES / IMAGINARY_MULTIPLE
     )

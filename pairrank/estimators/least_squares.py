@@ -32,7 +32,7 @@ def corrected_wls(problem: Problem) -> Estimate:
     scores, graph = estimate.parameters, model.graph
     laplacian = Laplacian(graph, model.terms(scores).conductance)
     lead = np.tanh(graph.gaps(scores) / 2)
-    bias = laplacian.solve(graph.net(lead * (leverage(laplacian) - 0.5)))
+    bias = laplacian.solve(graph.net(lead * (leverage(laplacian) - 0.5) * problem.game_weight))
     return replace(estimate, parameters=scores - bias)
 
 

@@ -31,7 +31,7 @@ def smoothed(problem: Problem) -> Estimate:
         # A prior already holds the scores. One virtual game in all keeps the effects finite too.
         virtual = model.schedule / model.schedule.sum()
     else:
-        virtual = leverage(Laplacian(model.graph, model.schedule))
+        virtual = leverage(Laplacian(model.graph, model.schedule)) * problem.game_weight
     return maximise(problem, model.with_virtual(virtual).terms)
 
 
@@ -53,7 +53,8 @@ def firth(problem: Problem) -> Estimate:
         variance = gap_variances(inverse, graph.a, graph.b)
         if side is not None:
             variance += 2 * side * graph.gaps(inverse[-1]) + np.abs(side) * inverse[-1, -1]
-        return model.with_virtual(terms.conductance * variance).terms(parameters)
+        virtual = terms.conductance * variance * problem.game_weight
+        return model.with_virtual(virtual).terms(parameters)
 
     # The leverages lag a step behind, so convergence is only linear.
     return maximise(replace(problem, start=smoothed(problem).parameters), terms_at, last_step=1e-8)

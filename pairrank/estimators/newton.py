@@ -28,7 +28,7 @@ def maximise(
     graph, parameters = problem.model.graph, problem.start
     terms = terms_at(parameters)
     gradient = problem.gradient(terms, parameters)
-    size, earlier = np.inf, None
+    size, earlier, longest = np.inf, None, LONGEST_REACH
     for steps in progress.shown(iter(range(1, MOST_STEPS + 1)), "Newton steps", len(graph.a)):
         information = problem.information(terms)
         if earlier is not None:
@@ -58,7 +58,7 @@ def maximise(
         reach = 2 * size
         if reach > 1:
             reach = np.abs(graph.gaps(step)).max() + effect_steps.sum()
-        length = LONGEST_REACH / max(reach, LONGEST_REACH)
+        length = longest / max(reach, longest)
         while True:
             trial = parameters + length * step
             terms = terms_at(trial)
@@ -66,5 +66,6 @@ def maximise(
             if length * reach <= 1 or gradient @ step * length * reach >= -0.2 * slope:
                 break
             length /= 2
-        parameters = trial
+        # Long steps that succeed earn longer ones: a chain can put thousands between two rivals.
+        parameters, longest = trial, max(LONGEST_REACH, 2 * length * reach)
     raise ConvergenceError(f"Newton's method did not converge in {MOST_STEPS} steps")

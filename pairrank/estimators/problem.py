@@ -1,6 +1,7 @@
 """What goes into an estimator, and what comes out."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,15 @@ class Problem:
     start: Floats
     precision: float = 0.0
     prior_mean: Floats | float = 0.0
+
+    @cached_property
+    def game_weight(self) -> Floats | float:
+        """The importance weight of a virtual game on each edge: that of the real ones there."""
+        model = self.model
+        if model.data.weight is None:
+            return 1.0
+        # The floor keeps the system solvable when weights span more than floating point does.
+        return np.maximum(model.rows(np.zeros_like(self.start)).game_weight(), 1e-9)
 
     def gradient(self, terms: Terms, parameters: Floats) -> Floats:
         """The gradient of the log-likelihood whose derivatives are `terms`, plus the log prior."""

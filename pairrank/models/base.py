@@ -2,11 +2,14 @@
 
 from typing import NamedTuple, Protocol
 
+import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Floats, Ints
+from pairrank.arrays import Floats, Ints, sums
+from pairrank.comparisons import Comparisons
 from pairrank.graph import Graph
 from pairrank.information import Terms
+from pairrank.orders import Orders
 
 
 class Rows(NamedTuple):
@@ -17,9 +20,21 @@ class Rows(NamedTuple):
     weight: Floats | None
     cluster: pd.Categorical | None
 
+    def game_weight(self) -> Floats | float:
+        """`Σ u² / Σ u` on each edge: the importance weight of one of its effective games."""
+        if self.weight is None:
+            return 1.0
+        information = self.terms.conductance * self.weight
+        total = np.maximum(sums(self.edge, information), 1e-300)
+        return sums(self.edge, information * self.weight) / total
+
 
 class Model(Protocol):
     """A likelihood for one data set. `parameters` are the scores, then the effects."""
+
+    @property
+    def data(self) -> Comparisons | Orders:
+        """The results."""
 
     @property
     def graph(self) -> Graph:
