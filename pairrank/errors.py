@@ -11,6 +11,13 @@ class InputError(PairrankError):
     """The data or the options cannot be used as they stand."""
 
 
+class EntryError(InputError):
+    """The fault `problem` lies in position `entry` of the arrays given."""
+
+    entry: int
+    problem: str
+
+
 class NotConnectedError(PairrankError):
     """No chain of comparisons links the items asked about."""
 

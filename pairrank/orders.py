@@ -9,7 +9,7 @@ import pandas as pd
 
 from pairrank.arrays import Floats, Ints, amounts, encode, sums
 from pairrank.comparisons import Comparisons, as_clusters, join_annotations, scaled_weights
-from pairrank.errors import InputError
+from pairrank.errors import EntryError, InputError
 
 MOST_PAIRS = 20_000_000
 
@@ -60,6 +60,7 @@ class Orders:
             raise InputError("there are no comparisons")
         (items, (members,)), (names, (contests,)) = encode(item), encode(contest)
         places = amounts("place", place, rows)
+        repeated = pd.Index(contests * len(items) + members).duplicated()
         order = np.lexsort((places, contests))
         members, contests, places = members[order], contests[order], places[order]
         sizes = np.bincount(contests)
@@ -70,11 +71,14 @@ class Orders:
         def refuse(bad: Any, problem: str) -> None:
             if bad.any():
                 row = bad.argmax()
-                raise InputError(f"contest {names[contests[row]]}: {items[members[row]]} {problem}")
+                problem = f"{items[members[row]]} {problem}"
+                error = EntryError(f"contest {names[contests[row]]}: {problem}")
+                error.entry, error.problem = int(order[row]), problem
+                raise error
 
         ahead = places < places[starts + sizes - 1][contests]
         placed = sums(contests, ahead).astype(int)
-        refuse(pd.Index(contests * len(items) + members).duplicated(), "is listed twice")
+        refuse(repeated[order], "is listed twice")
         refuse((placed == 0)[contests], "has nobody ahead or behind; leave the contest out")
         shared = ahead & np.r_[places[1:] == places[:-1], False]
         refuse(shared, "shares a place, and only the last place may be shared")

@@ -12,7 +12,7 @@ from pairrank.arrays import Floats, Ints
 from pairrank.errors import InputError
 from pairrank.graph import Graph
 from pairrank.laplacian import Laplacian
-from pairrank.models.links import LINKS
+from pairrank.models.links import LINKS, davidson_chances
 from pairrank.ranking import Ranking
 from pairrank.resistance import MOST_EXACT_ITEMS, PROBES_PER_BATCH, gap_variances, sketch
 
@@ -86,6 +86,9 @@ def _game_conductance(ranking: Ranking, gap: Floats) -> Floats:
     """
     games, signal = ranking.data.games, ranking.strengths.var() ** 2
     gap = gap * signal / (signal + CAUTION * 4 / np.median(games[games > 0]))
+    if "tie" in ranking.problem.model.effects:
+        win, tie, loss = davidson_chances(gap, np.exp(ranking.estimate.parameters[-1]))
+        return win * loss + tie * (win + loss) / 4
     link = LINKS[ranking.link]
     return link.derivatives(gap, link.chance(gap), link.chance(-gap))[1]
 

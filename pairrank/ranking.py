@@ -191,7 +191,7 @@ class Ranking:
         if groups > 1 and self.anchor is not None:
             notices.append("The anchor moves only its own group.")
         if count := self._provisional.sum():
-            notices.append(f"Provisional, with too few games, and listed last: {count:,}.")
+            notices.append(f"Items that are provisional, with too few games: {count:,}.")
         if not self.errors_exact:
             notices.append("Errors and rank intervals are estimated from repeatable random probes.")
         if self.ties == "davidson" and "tie" not in self.problem.model.effects:

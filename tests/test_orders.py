@@ -84,3 +84,9 @@ def test_implied_pairs_leave_the_unplaced_uncompared():
 def test_an_order_that_would_need_a_guess_is_refused(places, items, message):
     with pytest.raises(pr.InputError, match=message):
         pr.Orders.from_places([1] * len(places), places, list(items))
+
+
+def test_a_long_order_repeated_many_times_still_converges():
+    scores = pr.fit(as_orders([range(100)], count=[10_000])).scores
+    assert scores.is_monotonic_decreasing
+    assert np.ptp(scores) > 600

@@ -83,3 +83,12 @@ def test_a_shortlist_keeps_most_of_the_gain_and_states_it_exactly(
 def test_an_impossible_request_is_refused(options):
     with pytest.raises(pr.InputError, match="whole number"):
         pr.suggest(pr.fit(random_data(np.random.default_rng(3))), **options)
+
+
+def test_the_gain_under_davidsons_ties_is_that_of_one_more_typical_game():
+    def fitted(games):
+        data = pr.Comparisons.from_counts(["a"], ["b"], games / 4, games / 4, games / 2)
+        return pr.fit(data, "mle", ties="davidson")
+
+    fall = (fitted(20).se ** 2).sum() - (fitted(21).se ** 2).sum()
+    assert pr.suggest(fitted(20), 1).gain[0] == pytest.approx(fall)

@@ -87,12 +87,14 @@ class PlackettLuceModel:
         flows, conductances = [], []
         for contests, members, is_placed, ahead, behind in self.blocks:
             scores = parameters[members]
-            weights = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -300))
-            remaining = np.cumsum(weights[:, ::-1], axis=1)[:, ::-1]
-            chosen = self.data.count[contests, None] * is_placed / remaining
-            shared = weights * np.cumsum(chosen / remaining, axis=1)
-            flows.append((chosen[:, ahead] * weights[:, behind]).ravel())
-            conductances.append((shared[:, ahead] * weights[:, behind]).ravel())
+            # In logarithms, since one long order can span more than floating point does.
+            remaining = np.logaddexp.accumulate(scores[:, ::-1], axis=1)[:, ::-1]
+            stages = np.logaddexp.accumulate(np.where(is_placed, -2 * remaining, -np.inf), axis=1)
+            rival = self.data.count[contests, None] * np.exp(
+                scores[:, behind] - remaining[:, ahead]
+            )
+            flows.append((rival * is_placed[:, ahead]).ravel())
+            conductances.append((rival * np.exp(scores + remaining + stages)[:, ahead]).ravel())
         terms = Terms.without_effects(
             self.sign * np.concatenate(flows), np.concatenate(conductances)
         )

@@ -10,7 +10,7 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from pairrank.arrays import Floats, Ints
-from pairrank.errors import InputError
+from pairrank.errors import EntryError, InputError
 from pairrank.orders import Orders
 from pairrank.reading.columns import Column, Locate, rewrite
 from pairrank.reading.names import read_names
@@ -46,10 +46,6 @@ def to_orders(entries: Entries, locate: Locate, **by_row: Any) -> Orders:
     given = {name: values[rows] for name, values in by_row.items() if values is not None}
     try:
         return Orders.from_places(contest, place, item, **given)
-    except InputError as error:
-        if not (fault := re.fullmatch(r"contest (\d+): (.*)", str(error))):
-            raise
-        own = np.flatnonzero(contest == int(fault[1]))
-        named = [k for k in own[::-1] if fault[2].startswith(f"{item[k]} ")]
-        entry = max(named, key=lambda k: len(str(item[k])))
-        raise InputError(f"{locate(int(rows[entry]))}: in this contest, {fault[2]}") from None
+    except EntryError as error:
+        line = locate(int(rows[error.entry]))
+        raise InputError(f"{line}: in this contest, {error.problem}") from None
