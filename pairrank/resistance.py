@@ -26,20 +26,6 @@ def gap_variances(covariance: Floats, i: Any, j: Any) -> Floats:
     return np.maximum(variances[i] + variances[j] - 2 * covariance[i, j], 0)
 
 
-def effective_resistance(laplacian: Laplacian, i: Any, j: Any) -> Any:
-    """The exact resistance between `i` and `j` (items or arrays); infinite across groups."""
-    graph = laplacian.graph
-    i, j = np.broadcast_arrays(i, j)
-    if graph.n <= min(MOST_EXACT_ITEMS, 50 * i.size):
-        resistance = gap_variances(laplacian.pinned_inverse(), i, j)
-    else:
-        resistance = np.empty(i.shape)
-        for pair in np.ndindex(i.shape):
-            current = np.bincount([i[pair], j[pair]], [1, -1], graph.n).astype(float)
-            resistance[pair] = current @ laplacian.solve(current)
-    return np.where(graph.groups[i] == graph.groups[j], resistance, np.inf)[()]
-
-
 def leverage(laplacian: Laplacian) -> Floats:
     """Each edge's conductance times its effective resistance.
 

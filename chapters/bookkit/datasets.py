@@ -71,17 +71,6 @@ def ligue1(season):
     )
 
 
-def international_football():
-    """Men's internationals since 1872: date, teams and scores as above, tournament, neutral."""
-    return pd.read_csv(fetch("football/international_results.csv"), parse_dates=["date"])
-
-
-def llmfao(judge="crowd"):
-    """Answers judged by "crowd" or "gpt4": id, prompt, left, right, winner (left, right, tie)."""
-    stem = {"crowd": "crowd", "gpt4": "gpt4-crowd"}[judge]
-    return pd.read_csv(fetch(f"llm/llmfao_{stem}-comparisons.csv"))
-
-
 def decoy_choices():
     """Noguchi and Stewart's tables by name: trial, participant, choiceset and instruction."""
     uri = fetch("decoy/noguchi_stewart_2014.sqlite3").resolve().as_uri()
