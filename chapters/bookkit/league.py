@@ -2,6 +2,8 @@
 
 import numpy as np
 import pandas as pd
+import seaborn as sns
+from matplotlib.colors import PowerNorm
 from matplotlib.patches import Rectangle
 from scipy.special import log_softmax
 
@@ -101,19 +103,19 @@ def place_events(chances, place):
 
 def draw_chances(ax, chances, ending):
     """A grid of clubs by places, with chances of 1% or more written in and each `ending` boxed."""
-    percent = 100 * chances.to_numpy()
-    ax.imshow(np.sqrt(percent), cmap="Blues", vmin=0, vmax=10, aspect="auto")
-    for (row, column), value in np.ndenumerate(percent):
-        if value >= 1:
-            text = ">99" if value > 99 else f"{value:.0f}"
-            colour = "white" if value > 40 else "black"
-            ax.text(column, row, text, ha="center", va="center", color=colour, fontsize=8.5)
+    percent = 100 * chances
+    numbers = percent.map(lambda c: "" if c < 1 else ">99" if c > 99 else f"{c:.0f}")
+    # The scale stops short of dark blue, so that black numbers stay legible.
+    look = {
+        "cmap": "Blues",
+        "norm": PowerNorm(0.5, 0, 250),
+        "annot_kws": {"size": 8.5, "color": "k"},
+    }
+    ticks = {"xticklabels": True, "yticklabels": True}
+    sns.heatmap(percent, annot=numbers, fmt="", cbar=False, ax=ax, **look, **ticks)
     for row, place in enumerate(ending[chances.index]):
-        box = Rectangle((place - 1.5, row - 0.5), 1, 1, fill=False, clip_on=False)
+        box = Rectangle((place - 1, row), 1, 1, fill=False, clip_on=False)
         ax.add_patch(box).set(edgecolor=COLOURS[1], linewidth=1.8)
-    ax.set_xticks(range(len(chances)), chances.columns, fontsize=9.5)
-    ax.set_yticks(range(len(chances)), chances.index, fontsize=10)
-    ax.set_xlabel("Final place")
+    ax.set(xlabel="Final place", ylabel="")
     ax.grid(False)
-    ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+    ax.tick_params(length=0, labelsize=10, labelrotation=0)
