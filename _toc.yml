@@ -17,6 +17,7 @@ parts:
       - file: chapters/regularization
       - file: chapters/few_comparisons
       - file: chapters/beyond_pairs
+      - file: chapters/solver
   - caption: Preference reversals
     chapters:
       - file: chapters/decoys
@@ -33,6 +34,7 @@ parts:
       - file: chapters/scorecard
       - file: chapters/notation
       - file: chapters/command
+      - file: chapters/python
       - file: chapters/build
       - file: chapters/contributing
       - file: chapters/bibliography

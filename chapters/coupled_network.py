@@ -48,18 +48,18 @@ def with_interval(values, digits=0):
 # %% [markdown]
 # ## The two networks
 #
-# A pair enters as the vector $u = e_i - e_j$: it is $+1$ at $i$, $-1$ at $j$ and zero elsewhere,
-# like a column of the incidence matrix $B$. A linear layer with weights $s$ and no bias turns it
-# into $s^\top u = s_i - s_j$, which is the BTL log-odds. The **coupled network** adds λ times a
-# two-layer network $g$, the **decoy network** ({numref}`coupled-diagram`):
+# A pair enters as the vector $d = \mathbf e_i - \mathbf e_j$: it is $+1$ at $i$, $-1$ at $j$ and
+# zero elsewhere, like a column of the incidence matrix $B$. A linear layer with weights $s$ and no
+# bias turns it into $s^\top d = s_i - s_j$, which is the BTL log-odds. The **coupled network** adds
+# λ times a two-layer network $g$, the **decoy network** ({numref}`coupled-diagram`):
 #
 # $$
-# \hat p_{ij} = \sigma\big(s_i - s_j + \lambda\, g(u)\big), \qquad
-# g(u) = \theta^\top \phi(E u + a) + \theta_0.
+# \hat p_{ij} = \sigma\big(s_i - s_j + \lambda\, g(d)\big), \qquad
+# g(d) = \theta^\top \psi(E d + a) + \theta_0.
 # $$ (coupled-equation)
 #
-# Column $i$ of $E$ is an embedding of item $i$, and $Eu$ is the difference of two embeddings. If
-# the activation $\phi$ were linear, $g$ would be one more difference of scores. Its bend is all
+# Column $i$ of $E$ is an embedding of item $i$, and $Ed$ is the difference of two embeddings. If
+# the activation $\psi$ were linear, $g$ would be one more difference of scores. Its bend is all
 # that lets the network say anything about a *pair*. The paper's rival, the **deep network**, is
 # three fully connected layers on the same input.
 
@@ -91,7 +91,7 @@ for y, text in zip(np.linspace(5.2, 0.6, 6), ["0", "+1", "0", "0", "−1", "0"],
         wire((0.5, y), unit, RED, text != "0")
     ax.text(-0.05, y, {"+1": "$i$", "−1": "$j$"}.get(text, ""), ha="center", va="center")
 for unit in hidden:
-    node(*unit, r"$\phi$", RED)
+    node(*unit, r"$\psi$", RED)
     wire(unit, decoy_unit, RED)
 for start, end, colour in [
     (decoy_unit, scaler, RED),
@@ -101,12 +101,12 @@ for start, end, colour in [
     wire(start, end, colour)
 wire(adder, (9.2, 3.3), "black")
 node(*btl_unit, "$s_i - s_j$", BLUE, 44)
-node(*decoy_unit, "$g(u)$", RED, 38)
+node(*decoy_unit, "$g(d)$", RED, 38)
 node(*scaler, r"$\times\lambda$", RED, 30)
 node(*adder, "+")
 node(*squash, r"$\sigma$")
 ax.text(9.3, 3.3, r"$\hat p_{ij}$", va="center", size=13)
-ax.text(0.5, 5.9, "Input $u$", ha="center")
+ax.text(0.5, 5.9, "Input $d$", ha="center")
 ax.text(5.3, 5.5, "BTL part: linear, no bias", color=BLUE)
 ax.text(4.2, 0.25, "Decoy network: two layers", color=RED)
 ax.set(xlim=(-0.3, 10), ylim=(-0.4, 6.3))
@@ -130,7 +130,7 @@ bk.figure(
 #
 # The 4,950 pairs are split at random: 30% to train on, 20% for validation and 50% for testing.
 # Each epoch shows one fresh comparison of every training pair. The paper runs $O(\log n)$ epochs,
-# and we take $\lceil 2 \ln n \rceil = 10$. Training is stochastic gradient descent on the
+# and we take $k = \lceil 2 \log n \rceil = 10$. Training is stochastic gradient descent on the
 # cross-entropy, in batches of 8, with the paper's learning rates: 0.045 for the coupled network and
 # 0.015 for the deep one.
 #
@@ -250,12 +250,12 @@ bk.glue(worlds=worlds)
 #
 # ## Table 1: ranking under decoys
 #
-# The paper's other rival is Rank Centrality {cite:p}`negahban2017`, a random walk that drifts
-# towards winners. It needs two decisions. First, in these worlds the best items never lose, and the
-# walk would stay with them for good, so we add a hundredth of a win to each side of each pair.
-# Second, the paper says that Rank Centrality was given *all* pairs, test pairs included. We run it
-# that way, and also on the training pairs alone. And we add a rival that the paper lacks: this
-# book's default BTL fit.
+# The paper's other rival is {ref}`Rank Centrality <btl-rank-centrality>`, and it needs two
+# decisions. First, in these worlds the best items never lose, and the walk would stay with them for
+# good. So we add a hundredth of a win to each side of each pair, to stay close to the raw counts.
+# Second, the paper says that Rank Centrality was given *all* pairs, test pairs included, but not
+# how many games of each. We give it ten of each, and also run it on the training pairs alone. Both
+# decisions are varied below. And we add a rival that the paper lacks: this book's default BTL fit.
 
 
 # %% tags=["hide-input"]
@@ -275,23 +275,27 @@ def networks_on(drawn, methods=("coupled", "deep")):
             yield labels | world.measure(p)
 
 
-def rankings_on(drawn):
-    for world, data in drawn:
+EXTRAS = [0.001, 0.01, 0.1, 0.5, 5]
+thin_rng = np.random.default_rng([seed, 1])
+
+
+def rankings_on(kind):
+    for world, data in drawn[kind]:
         rest = world.compare(world.validation, k, rng) + world.compare(world.test, k, rng)
-        scores = {
-            "walk": rank_centrality(data),
-            "walk half": rank_centrality(data, extra=0.5),
-            "walk all": rank_centrality(data + rest),
-            "btl": pr.fit(data).scores,
-            "truth": ranking_scores(world.probabilities),
-        }
+        given = {"walk": data, "walk all": data + rest}
+        for name, games in ("walk thin", round(0.3 * k)), ("walk once", 1):
+            given[name] = world.compare(gallery.complete(100), games, thin_rng)
+        scores = {name: rank_centrality(own) for name, own in given.items()}
+        for name, extra in product(given, EXTRAS if kind == "decoy" else []):
+            scores[f"{name} +{extra}"] = rank_centrality(given[name], extra)
+        scores |= {"btl": pr.fit(data).scores, "truth": ranking_scores(world.probabilities)}
         for method, values in scores.items():
             yield {"method": method} | world.measure(btl_probabilities(values))
 
 
 drawn = {kind: draw(kind, worlds) for kind in KINDS}
 runs = {
-    kind: pd.DataFrame([*networks_on(drawn[kind]), *rankings_on(drawn[kind])]).set_index("method")
+    kind: pd.DataFrame([*networks_on(drawn[kind]), *rankings_on(kind)]).set_index("method")
     for kind in KINDS
 }
 
@@ -302,8 +306,8 @@ NAMES = {
     "deep plain": "Deep, plain",
     "deep tuned": "Deep, tuned",
     "walk": "Rank Centrality, training pairs",
-    "walk half": "… with half a win added",
     "walk all": "Rank Centrality, all pairs",
+    "walk thin": "… with three games a pair",
     "btl": "BTL, default fit",
     "truth": "Ranking of the true probabilities",
 }
@@ -326,7 +330,11 @@ def show(columns, methods=tuple(NAMES)):
     bk.table(pd.DataFrame(columns).loc[list(methods)].rename(NAMES).rename_axis("Method"))
 
 
-show({"PDA": column(runs["decoy"], "pda"), "Published": published(PUBLISHED_PDA["decoy"])})
+decoy_pda = column(runs["decoy"], "pda")
+show(
+    {"PDA": decoy_pda, "Published": published(PUBLISHED_PDA["decoy"])},
+    [method for method in NAMES if method != "walk thin"],
+)
 
 # %% tags=["remove-input"]
 PDA = {kind: runs[kind].groupby("method")["pda"].mean() for kind in KINDS}
@@ -342,15 +350,19 @@ best_arm = decoy[["coupled plain", "coupled tuned"]].idxmin()
 btl_share = metrics.ratio(runs["decoy"].loc["btl", "pda"], runs["decoy"].loc[best_arm, "pda"])
 by_borda = runs["decoy"].loc["coupled plain", "borda"].mean()
 assert 70 < decoy["coupled plain"] < 130 and decoy["deep plain"] > 3 * decoy["coupled plain"]
-assert decoy["walk all"] < decoy["btl"] < decoy[best_arm] < decoy["walk half"] < decoy["walk"]
+assert decoy["walk all"] < decoy["btl"] < decoy[best_arm] < decoy["walk +0.5"] < decoy["walk"]
 assert btl_share.upper < 1 and decoy["deep tuned"] < 1.5 * decoy["coupled tuned"]
-assert 160 < decoy["walk"] < 400
+assert 160 < decoy["walk"] < 400 and decoy["walk +0.001"] < 1.1 * decoy["walk"]
+on_all, on_training = (decoy.filter(regex=name) for name in (r"walk \w+ \+", r"walk \+"))
+assert on_all.max() < decoy[best_arm] < on_training.min()
+assert on_training.min() < 240 < on_training.max()
 bk.glue(
     btl_share=btl_share.value,
     btl_low=btl_share.lower,
     btl_high=btl_share.upper,
     by_borda=by_borda,
-    walk=decoy["walk"],
+    walk_best=on_training.min(),
+    walk_worst=on_training.max(),
     walk_all=decoy["walk all"],
 )
 
@@ -373,25 +385,45 @@ bk.verdict(
 
 # %% [markdown]
 # Entries are means over {glue:text}`worlds` fresh worlds, with 95% intervals. The coupled network's
-# PDA replicates well, and so does its lead over the plain deep network. (Ranking by mean win
-# probability instead gives the plain coupled network {glue:text}`by_borda:.0f`, so that choice of
-# ours hardly matters.) Three things qualify the lead.
+# PDA is near the published one, and so is its lead over the plain deep network. Our ten epochs have
+# a hand in that, as both figures fall with every epoch ({numref}`coupled-curves`). Our way of
+# ranking hardly does: sorting by mean win probability gives the plain coupled network
+# {glue:text}`by_borda:.0f`. Three things qualify the lead.
 #
 # - **The deep network is undertrained, not incapable.** With longer steps it comes close.
-# - **Rank Centrality loses only on equal data.** Given all pairs it scores
-#   {glue:text}`walk_all:.0f`, and wins easily. The published 240 is much nearer to its
-#   {glue:text}`walk:.0f` on the training pairs, which is the fairer contest anyway. How much is
-#   added to each pair moves that figure a long way.
+# - **Rank Centrality loses only on the training pairs.** That is the fairer contest, and the
+#   coupled network wins it. Given all pairs, as the paper says it was, the walk scores
+#   {glue:text}`walk_all:.0f` and wins easily.
 # - **A model with no decoys in it does better.** The BTL fit, on the same comparisons, makes
 #   {glue:text}`btl_share:.2f` times as many errors as the better coupled network (95% interval
 #   {glue:text}`btl_low:.2f` to {glue:text}`btl_high:.2f`). So beating Rank Centrality is no sign of
 #   having learned about decoys. The walk just copes badly with one-sided results on a sparse graph.
 #
+# How much do our two decisions about Rank Centrality matter? Here is its PDA in the same worlds, by
+# the games that it is given and the wins added to each side of a pair. Three games of every pair
+# are as many in all as the networks see.
+
+# %% tags=["hide-input"]
+GIVEN = {
+    "walk": "Training pairs, ten games",
+    "walk all": "All pairs, ten games",
+    "walk thin": "All pairs, three games",
+    "walk once": "All pairs, one game",
+}
+sweep = {f"+{extra}": [decoy_pda[f"{name} +{extra}"] for name in GIVEN] for extra in EXTRAS}
+bk.table(pd.DataFrame(sweep, pd.Index(GIVEN.values(), name="Given")))
+
+# %% [markdown]
+# On the training pairs, the added wins move the PDA from {glue:text}`walk_worst:.0f` to
+# {glue:text}`walk_best:.0f`. Some amount would match the published 240, so a match would prove
+# nothing. On all pairs nothing comes near 240. The verdict is the same throughout: the coupled
+# network beats every entry of the first row, and none of the others.
+#
 # ## Table 1: cycles
 #
 # Cycles are where a context model should shine, since no ranking can predict even one. We count
-# over all triples, as the paper does. A true cycle is **recovered** if the network has all three
-# favourites right, and any other cycle that it predicts is **false**.
+# over all triples, training pairs included. A true cycle is **recovered** if the network has all
+# three favourites right, and any other cycle that it predicts is **false**.
 
 
 # %% tags=["hide-input"]
@@ -411,15 +443,16 @@ show(
 )
 
 # %% [markdown]
-# That is far from the published 42%. Before calling the claim failed, we make the task easier in
-# three ways. We use the loose tolerance under which
+# That is far from the published 42%. Before calling the claim failed, we help the network in three
+# ways. We use the loose tolerance under which
 # {doc}`a world has about as many cycles as the paper's <decoys>`. We give four times the
 # comparisons. And we let the network train on *every* pair, so that it has nothing to generalise
 # to.
 #
 # We also ask what could be hoped for. Imagine a **memoriser** that is told the true favourite of
 # every training pair, and for the other pairs uses the ranking of the true probabilities. That is
-# much more than ten noisy comparisons a pair can reveal.
+# much more than ten noisy comparisons a pair can reveal. We try it with and without the loose
+# tolerance.
 
 
 # %% tags=["hide-input"]
@@ -443,6 +476,7 @@ attempts = pd.DataFrame(
         for row in networks_on(sets, ["coupled"])
     ]
     + [memoriser(world) | {"help": "The truth on training pairs"} for world in some]
+    + [memoriser(w) | {"help": "… and a loose tolerance"} for w, _ in easier["Loose tolerance"]]
 )
 
 attempts = with_share(attempts).replace({"method": NAMES | {"memoriser": "Memoriser"}})
@@ -457,14 +491,13 @@ bk.table(pd.DataFrame(summary).rename_axis(["Help given", "Method"]))
 means = cycles.groupby("method")[["share", "recovered_cycles", "false_cycles"]].mean()
 coupled = means.loc[["coupled plain", "coupled tuned"]]
 helped = grouped["share"].mean()
-ceiling, best_helped = helped.iloc[-1], helped.iloc[:-1].max()
+ceiling, best_helped = helped.iloc[-2:].max(), helped.iloc[:-2].max()
 in_search = with_share(searched[searched["true_cycles"] > 0])
 luckiest = in_search[in_search["method"] == "coupled"].nlargest(1, "share").iloc[0]
 assert searched.loc[searched["method"] == "deep", "false_cycles"].max() > 1000
 assert best_helped < 21 and ceiling < 35 and luckiest["share"] < 42
 bk.glue(
     ceiling=ceiling,
-    best_helped=best_helped,
     luckiest=luckiest["share"],
     luckiest_false=int(luckiest["false_cycles"]),
     most_false=int(searched.loc[searched["method"] == "deep", "false_cycles"].max()),
@@ -477,8 +510,8 @@ bk.verdict(
     ),
     ours=f"""The coupled network recovers {coupled["share"].iloc[0]:.1f}% of the cycles, with
     {coupled["false_cycles"].iloc[0]:.0f} false (tuned: {coupled["share"].iloc[1]:.1f}% and
-    {coupled["false_cycles"].iloc[1]:.0f}). No easier variant passes
-    {np.ceil(best_helped):.0f}%.""",
+    {coupled["false_cycles"].iloc[1]:.0f}). With more games, more pairs or more cycles
+    it stays under {np.floor(best_helped) + 1:.0f}%.""",
     rule="""Holds if it recovers at least half the published share, with fewer false cycles than
     recovered ones; in part if it recovers a tenth of the cycles.""",
 )
@@ -486,9 +519,9 @@ bk.verdict(
 # %% [markdown]
 # None of the help closes the gap. Nor does hindsight: the single luckiest coupled network of the
 # whole search recovered {glue:text}`luckiest:.0f`% of its world's cycles, while inventing
-# {glue:text}`luckiest_false:,`. Even the memoriser finds only {glue:text}`ceiling:.0f`%, because a
-# cycle hinges on an upset, and seven upsets in ten fall on pairs that it never sees. To reach 42% a
-# learner would have to predict upsets between items that never met, and so discover the attribute
+# {glue:text}`luckiest_false:,`. Even the memoriser finds at most {glue:text}`ceiling:.0f`%, because
+# a cycle hinges on an upset, and seven upsets in ten fall on pairs that it never sees. To reach 42%
+# a learner would have to predict upsets between items that never met, and so discover the attribute
 # plane. {doc}`The next chapter <doing_better>` tries just that.
 #
 # The deep network's thousands of false cycles are easy to reproduce: the worst in our search had
@@ -523,6 +556,10 @@ keeps_up = any(
     all(p[f"coupled {a}"] < 1.2 * p["walk all"] for p in (uniform, gaussian)) for a in arms
 )
 assert 0.8 < uniform["walk"] / 110 < 1.25 and uniform["coupled tuned"] < 1.5 * 130
+thin = f"{uniform['walk thin']:.0f} and {gaussian['walk thin']:.0f}"
+level = [p["coupled tuned"] / p["walk thin"] for p in (uniform, gaussian)]
+assert max(level) < 1.6
+bk.glue(level_uniform=level[0], level_gaussian=level[1])
 bk.verdict(
     "R6",
     graded(beats_deep and keeps_up, beats_deep or keeps_up),
@@ -536,18 +573,22 @@ bk.verdict(
             ("walk all", "and on all pairs"),
         ]
     )
-    + ".",
+    + f". On all pairs, with only as many games as the networks, it gets {thin}.",
     rule="""Holds if, in both worlds, the coupled network beats the deep one and has at most 1.2
     times the PDA of Rank Centrality on all pairs, as in the paper; in part if one of these is
     so.""",
 )
 
 # %% [markdown]
-# On equal data the tuned coupled network is in the same league as Rank Centrality, and in the
-# uniform world both are in the region of their published values. Given all pairs, Rank Centrality
-# is far ahead, and in the Gaussian world that is the run which resembles the published one.
-# Flexibility has a price: the better coupled network makes {glue:text}`excess_uniform:.0%` and
-# {glue:text}`excess_gaussian:.0%` more errors than the BTL fit.
+# Here our reading of "all pairs" matters. With ten games of each, Rank Centrality has over three
+# times the network's data, and is far ahead. With three, the tuned coupled network makes
+# {glue:text}`level_uniform:.2f` and {glue:text}`level_gaussian:.2f` times its errors, against the
+# paper's 1.18 and 0.69. So on equal data the two are in the same league, and a reader who takes the
+# paper that way may think our verdict harsh. No one run of Rank Centrality matches both of its
+# published values.
+#
+# Flexibility does have a price. The better coupled network makes {glue:text}`excess_uniform:.0%`
+# and {glue:text}`excess_gaussian:.0%` more errors than the BTL fit.
 #
 # Our Gaussian world is harder than our uniform one, and the paper's is easier. A product of two
 # Gaussians piles up near zero, so many items are almost level, and even the correct model scores
@@ -591,6 +632,10 @@ for ax, (part, kind) in zip(
         look["markerfacecolor"] = None if arm == "plain" else "white"
         bk.band(ax, line.index, *line.to_numpy().T, method, markevery=(1, 4), **look)
     ax.axvline(k, color=GREY, linewidth=0.8)
+    for method in ("coupled", "deep") if part == "validation" else ():
+        star = bk.style(method, marker="*", ms=13, mec="black", linestyle="", zorder=5)
+        star["label"] = f"{method.capitalize()}, published"
+        ax.plot(k, 100 * PUBLISHED_PDA[kind][method] / 2475, **star)
     ax.set_title(
         f"{'BTL' if kind == 'uniform' else 'Decoys'}, {part.replace('train', 'training')} pairs"
     )
@@ -599,13 +644,13 @@ for ax, (part, kind) in zip(
     ax.minorticks_off()
 fig.supxlabel("Epochs, which is also comparisons a pair", size=11.5)
 fig.supylabel("Pairs in the wrong order, %", size=11.5)
-fig.legend(*axes[0, 0].get_legend_handles_labels(), loc="outside upper center", ncols=4)
+fig.legend(*axes[1, 0].get_legend_handles_labels(), loc="outside upper center", ncols=3)
 bk.figure(
     fig,
     "coupled-curves",
     caption=f"""PDA as a share of the pairs, over {few_worlds} worlds, with 95% intervals. The
-    vertical line is where the tables stop. With plain settings the coupled network is far ahead,
-    as in the paper. Tuning closes most of the gap.""",
+    vertical line is where the tables stop, and the stars are the paper's results on its test pairs.
+    With plain settings the coupled network is far ahead. Tuning closes most of the gap.""",
     alt="""Four panels of falling curves. The plain deep network's is well above the other three,
     which end close together.""",
 )
@@ -628,7 +673,7 @@ bk.verdict(
 )
 
 # %% [markdown]
-# The plain networks' gap in {numref}`coupled-curves` has a simple source. Each win moves the
+# The plain networks' gap in {numref}`coupled-curves` has a likely source. Each win moves the
 # winner's score in the BTL part straight up, so from the first step that part is in effect counting
 # wins, and a count of wins is already a fair ranking. The deep network must first push a signal
 # through three layers of small random weights.
@@ -646,11 +691,14 @@ sizes.loc["Published"] = ["3.25", "0.0015", "0.026"]
 bk.table(sizes.rename_axis("Size of λ"))
 
 # %% [markdown]
-# λ is indeed largest under decoys, and the plain network's value there is close to the published
-# one. A network whose λ starts near zero, as the tuned one's often does, can also keep it small
-# under BTL. But decoy worlds differ from the BTL worlds in two ways. They have context effects, and
-# they are much *steeper*: most of their results are all but certain. To separate the two, we give
-# the network worlds that have one without the other.
+# λ is indeed largest under decoys. The plain network's value there is close to the published one,
+# though it is far from zero under BTL. A network whose λ starts near zero, as the tuned one's often
+# does, can keep it small under BTL. So each half of the paper's pattern can be had, and the size of
+# λ depends on settings that the paper does not give.
+#
+# But decoy worlds differ from the BTL worlds in two ways. They have context effects, and they are
+# much *steeper*: most of their results are all but certain. To separate the two, we give the
+# network worlds that have one without the other.
 #
 # - Each decoy world's **BTL twin** takes item $i$'s strength to be its mean log-odds against the
 #   field. That is the least-squares BTL fit to the true log-odds: as steep, with no context at all.
@@ -673,8 +721,6 @@ def log_odds_of_controls(world):
 
 
 # %% tags=["hide-input"]
-
-
 labels, datasets, settings = [], [], []
 for world in some:
     for name, shrink, z in log_odds_of_controls(world):
@@ -745,6 +791,8 @@ bk.glue(
     lam_decoy=lam["decoy"],
     lam_twin=lam["twin"],
     lam_wheel=lam["wheel"],
+    tuned_decoy=LAM.loc["coupled tuned", "decoy"],
+    tuned_twin=LAM.loc["coupled tuned", "twin"],
     near_zero=near_zero,
     transitive=1 - cyclic,
     carried=carried,
@@ -766,8 +814,9 @@ bk.verdict(
 # %% [markdown]
 # The plain network learns {glue:text}`lam_decoy:.2f` on the decoy worlds, {glue:text}`lam_twin:.2f`
 # on their context-free twins, and {glue:text}`lam_wheel:.2f` on the wheels
-# ({numref}`coupled-lambda`). So λ responds to steepness, and to where it started. A value as small
-# as the paper's is within reach too: with summed losses, the gentlest twins give
+# ({numref}`coupled-lambda`). The tuned one learns {glue:text}`tuned_decoy:.2f` on decoy worlds and
+# {glue:text}`tuned_twin:.2f` on the twins. So λ responds to steepness, and to where it started. A
+# value near zero is within reach too: with summed losses, the gentlest twins give
 # {glue:text}`near_zero:.2f`.
 #
 # Why should λ follow steepness? Nothing in {eq}`coupled-equation` keeps the decoy network to
@@ -778,22 +827,22 @@ bk.verdict(
 # {glue:text}`carried:.0%`, and yet {glue:text}`transitive:.1%` of the variance of its output is a
 # plain difference of scores.
 #
-# Nor could any training make λ meaningful by itself. Doubling λ while halving $\theta$ and
-# $\theta_0$ changes no prediction, so the data cannot determine it. What they can determine is the
-# part of the log-odds that no ranking explains. We turn that into a test when we
-# {doc}`look at real data <real_reversals>`.
+# Nor would more data help. Doubling λ while halving $\theta$ and $\theta_0$ changes no prediction,
+# so the data cannot determine λ. What they can determine is the part of the log-odds that no
+# ranking explains, and we later turn that into {ref}`a test <cycle-test>`.
 #
 # ## Recap
 #
 # - The coupled network ranks about as well as the paper says, and learns much faster than a deep
 #   network at the paper's learning rates.
-# - It owes that to its BTL structure and not to decoys: an ordinary BTL fit ranks better still.
+# - It does not owe that to decoys: an ordinary BTL fit ranks better still.
 # - We could not reproduce its recovery of cycles, under any setting tried or with extra help.
 # - Its λ is larger under decoys because those worlds are steeper. Before reading a parameter as
 #   evidence for an effect, run a control that has everything but the effect.
 #
 # We worked from the paper's text and not its code, and its decoy data cannot have followed the
-# printed equation exactly. These verdicts are about the method as described.
+# printed equation exactly. These verdicts are about the method as we could rebuild it from that
+# description.
 #
 # ## Exercises
 #
@@ -801,7 +850,7 @@ bk.verdict(
 #
 # :::{dropdown} Solution
 # Let the rows of $E$ be $s^\top$ and $-s^\top$, with $\theta = (1, -1)$ and no biases. Then
-# $g(u) = \max(s_i - s_j, 0) - \max(s_j - s_i, 0) = s_i - s_j$.
+# $g(d) = \max(s_i - s_j, 0) - \max(s_j - s_i, 0) = s_i - s_j$.
 # :::
 #
 # **2.** Show that, in the limit of small steps, training keeps

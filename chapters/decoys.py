@@ -20,6 +20,7 @@ draws = 200
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 
 import bookkit as bk
 from pairrank import metrics, simulate
@@ -39,9 +40,11 @@ GREY = bk.COLOURS[-1]
 #
 # To see how people depart from it, give each item two attributes, $x_i = (x_{i1}, x_{i2})$, with
 # more of each being better. Think of a lottery ticket with a chance of winning and a prize. Its
-# **score** is its expected value, $S_i = x_{i1} x_{i2}$. Item $i$ **dominates** $k$, written
-# $x_k < x_i$, when it is better in both attributes. {numref}`decoys-plane` shows two items of equal
-# score, and the two places where a third is known to upset the balance {cite:p}`howes2016`.
+# expected value is $S_i = x_{i1} x_{i2}$, which the paper calls its **score**. (That is a weight,
+# like our $w_i$, and not its logarithm. We also follow the paper in writing $k$ for a third item in
+# this chapter.) Item $i$ **dominates** $k$, written $x_k < x_i$, when it is better in both
+# attributes. {numref}`decoys-plane` shows two items of equal score, and the two places where a
+# third is known to upset the balance {cite:p}`howes2016`.
 
 # %%
 A, B = (0.3, 0.8), (0.8, 0.3)
@@ -85,15 +88,15 @@ bk.figure(
 # ## The model
 #
 # The paper's Equation 1 adds a term for each effect to the BTL log-odds. Write
-# $d_{ik} = \lVert x_i - x_k \rVert^2$. Then $p_{ij} = \sigma(z_{ij})$, where
+# $\delta_{ik} = \lVert x_i - x_k \rVert^2$. Then $p_{ij} = \sigma(z_{ij})$, where
 #
 # $$
 # \begin{aligned}
 # z_{ij} = \underbrace{\log \frac{S_i}{S_j}}_{\text{1: BTL}}
 # &+ \lambda \underbrace{\mathbb 1(S_i = S_j) \sum_{k:\, S_k = S_i}
-#     \log \frac{d_{ik}}{d_{jk}}}_{\text{2: similarity}} \\
-# &+ \lambda \Big( \underbrace{\sum_{k \text{ decoy for } i} d_{ik}}_{\text{3: pull to } i}
-# - \underbrace{\sum_{k \text{ decoy for } j} d_{jk}}_{\text{4: pull to } j} \Big).
+#     \log \frac{\delta_{ik}}{\delta_{jk}}}_{\text{2: similarity}} \\
+# &+ \lambda \Big( \underbrace{\sum_{k \text{ decoy for } i} \delta_{ik}}_{\text{3: pull to } i}
+# - \underbrace{\sum_{k \text{ decoy for } j} \delta_{jk}}_{\text{4: pull to } j} \Big).
 # \end{aligned}
 # $$ (decoy-equation)
 #
@@ -108,9 +111,9 @@ bk.figure(
 # - **Which $k$ enter term 2.** With $k = i$ or $k = j$ the term takes the logarithm of zero, so $k$
 #   must be a third item.
 # - **What a decoy is.** The paper says it in two ways. In the definition beside the equation,
-#   $k$ is a decoy for $i$ if $i$ dominates it. We call that the **printed** reading. In the
-#   introduction, a decoy is a third item that $i$ dominates *and the opponent $j$ does not*. We
-#   call that the **relative** reading.
+#   $k$ is a decoy for $i$ if $i$ dominates it. We call that the **printed** reading. The
+#   introduction explains attraction by a third item that $i$ dominates *and the opponent $j$ does
+#   not*. We call that the **relative** reading.
 #
 # ## A reversal of each kind
 #
@@ -156,9 +159,10 @@ bk.verdict(
 )
 
 # %% [markdown]
-# Both effects are there, though on very different scales. The decoy nudges A from an even chance to
-# {glue:text}`helped:.2f`. The lookalike's term is {glue:text}`scale:.0f` times as large, and
-# settles the matter. It is also all or nothing: move T off the curve by a hair and it vanishes.
+# The table gives the terms before λ multiplies them. Both effects are there, though on very
+# different scales. The decoy nudges A from an even chance to {glue:text}`helped:.2f`. The
+# lookalike's term is {glue:text}`scale:.0f` times as large, and settles the matter. It is also all
+# or nothing: move T off the curve by a hair and it vanishes.
 #
 # ## As printed, the equation cannot cycle
 #
@@ -173,7 +177,7 @@ bk.verdict(
 # Take the printed reading of {eq}`decoy-equation`, and a catalogue whose scores $S_i$ are distinct.
 # Then, for any λ, the model is BTL with
 #
-# $$ s_i = \log S_i + \lambda \sum_{k:\, x_k < x_i} d_{ik}, $$
+# $$ s_i = \log S_i + \lambda \sum_{k:\, x_k < x_i} \delta_{ik}, $$
 #
 # and so it has no cycles.
 # :::
@@ -203,7 +207,7 @@ count_cycles(beats(printed.probabilities))
 #
 # Under the relative reading, an item that both sides dominate counts for neither. Term 3 becomes
 #
-# $$ \sum_{k \ne j:\; x_k < x_i,\; x_k \not< x_j} d_{ik}, $$
+# $$ \sum_{k \ne j:\; x_k < x_i,\; x_k \not< x_j} \delta_{ik}, $$
 #
 # which depends on the opponent. An item's bonus is no longer a property of that item, and the proof
 # fails. Four items are enough for a cycle.
@@ -279,17 +283,14 @@ counts = simulate.repeat(count_in_one_catalogue, draws, (seed, 1))[list(variants
 PUBLISHED = 735
 low, middle, high = (counts.quantile(q) for q in (0.025, 0.5, 0.975))
 fig, ax = plt.subplots(figsize=(7.2, 4.2))
-for row, name in enumerate(variants):
-    colour = RED if name.startswith("Printed") else BLUE
-    jitter = rng.uniform(-0.25, 0.25, draws)
-    ax.plot(counts[name], row + jitter, ".", color=colour, alpha=0.25, markersize=4)
-    ax.plot([low[name], high[name]], [row, row], color="black", linewidth=1.2)
-    ax.plot(middle[name], row, "o", color="black", markerfacecolor="white")
+colours = [RED if name.startswith("Printed") else BLUE for name in variants]
+np.random.seed(seed)  # noqa: NPY002  (seaborn jitters with the global generator)
+sns.stripplot(counts, orient="h", palette=colours, jitter=0.25, size=2.5, alpha=0.3, ax=ax)
+ax.hlines(range(len(variants)), low, high, color="black", linewidth=1.2, zorder=4)
+ax.plot(middle, range(len(variants)), "ko", markerfacecolor="white", zorder=5)
 ax.axvline(PUBLISHED, color=GREY, linestyle="--", linewidth=1.2)
 ax.text(PUBLISHED + 15, -0.1, f"published: {PUBLISHED}", color=GREY, va="center")
-ax.set_yticks(range(len(variants)), variants)
-ax.invert_yaxis()
-ax.set(xlabel="Three-cycles among 100 items")
+ax.set(xlabel="Three-cycles among 100 items", ylabel="Reading and settings")
 bk.figure(
     fig,
     "decoys-counts",
@@ -311,13 +312,14 @@ bk.verdict(
     "holds" if cycles_printed else "holds in part" if cycles_relative else "does not hold",
     ours=f"""As printed, {counts["Printed"].sum()} cycles in {draws} catalogues, and provably none.
     In the relative reading, a median of {middle["Relative"]:.0f} (central 95%:
-    {low["Relative"]:.0f} to {high["Relative"]:.0f}). Rounding the scores gives hundreds.""",
+    {low["Relative"]:.0f} to {high["Relative"]:.0f}). Counting close scores as equal gives
+    hundreds.""",
     rule="""Holds if the equation as printed has cycles in most catalogues drawn as in the paper;
     in part if only the reading of the paper's introduction has.""",
 )
 
 # %% [markdown]
-# The idea is sound, and the printed definition does not carry it. With the introduction's
+# The idea is sound, but the printed definition does not carry it. With the introduction's
 # definition a typical catalogue has {glue:text}`typical:.0f` cycles, well short of 735
 # ({numref}`decoys-counts`). Treating scores within 0.05 as equal gives a median of
 # {glue:text}`loose:.0f`, and makes even the printed reading cycle about as often. So the published
@@ -325,8 +327,8 @@ bk.verdict(
 # with the tolerance, and some value was bound to match.
 #
 # From here on, **the decoy model** means the relative reading with $\lambda = 5$, product scores
-# and exact equality. Each of those choices comes from the paper's text. The
-# {doc}`next chapter <coupled_network>` checks its findings against the loose tolerance too.
+# and exact equality. Each of those choices has its source in the paper's text. When the
+# {doc}`next chapter <coupled_network>` looks for cycles, it tries the loose tolerance too.
 #
 # ## What a learner is up against
 #
@@ -399,6 +401,9 @@ bk.glue(
 # - Cycles need a bonus that depends on the opponent. The relative reading has one, and gives
 #   about {glue:text}`typical:.0f` cycles among the 161,700 triples of 100 items.
 #
+# {doc}`The next chapter <coupled_network>` asks whether the paper's network can learn all this from
+# comparisons.
+#
 # ## Exercises
 #
 # **1.** Show that under either reading, with $\lambda \ge 0$, an item is always the favourite
@@ -414,16 +419,16 @@ bk.glue(
 #
 # :::{dropdown} Solution
 # No. With equal scores nobody dominates anybody, so only term 2 remains. Let
-# $T_i = \sum_{k \ne i} \log d_{ik}$. The term is $(T_i - \log d_{ij}) - (T_j - \log d_{ji})
-# = T_i - T_j$, a difference of strengths once more. It makes cycles only by being on for some
-# pairs and off for others.
+# $t_i = \sum_{k \ne i} \log \delta_{ik}$. The term is
+# $(t_i - \log \delta_{ij}) - (t_j - \log \delta_{ji}) = t_i - t_j$, a difference of strengths once
+# more. It makes cycles only by being on for some pairs and off for others.
 # :::
 #
 # **3.** In {numref}`decoys-cycle`, for which λ is there a cycle? Work it out from the two
 # inequalities that involve C, and then check.
 
 # %% tags=["solution"]
-# A beats C once λ d(A, D) exceeds C's lead in log score; C beats B until λ d(B, D) does.
+# A beats C once λ δ(A, D) exceeds C's lead in log score; C beats B until λ δ(B, D) does.
 terms = equation_1(points)
 start, end = (terms.btl[2, i] / terms.attraction[i, 2] for i in (0, 1))
 for lam, expected in [(0.99 * start, 0), (1.01 * start, 1), (0.99 * end, 1), (1.01 * end, 0)]:

@@ -80,7 +80,7 @@ assert abs(pr.fit(hands).probability("rock", "scissors") - 0.5) < 1e-6
 # boldly than the raw 27 in 30. It knows nothing of decoys. It writes the log-odds of a pair as
 #
 # $$
-# y_{ij} = \underbrace{s_i - s_j}_{\text{scores}}
+# z_{ij} = \underbrace{s_i - s_j}_{\text{scores}}
 #   + \underbrace{\beta\, \phi_{ij}}_{\text{matchups}}
 #   + \underbrace{\varepsilon_{ij}}_{\text{quirk}} .
 # $$
@@ -93,8 +93,8 @@ assert abs(pr.fit(hands).probability("rock", "scissors") - 0.5) < 1e-6
 #
 # **Matchups** are patterns that carry over from pair to pair, as when every fast player beats
 # every slow, strong one. We take them from the blade-chest model {cite:p}`chen2016`. Each item
-# has a blade $u_i$ and a chest $z_i$, here of four numbers each, and
-# $\phi_{ij} = u_i \cdot z_j - u_j \cdot z_i$. Five-fold cross-validation over the pairs chooses
+# has a blade $u_i$ and a chest $u'_i$, here of four numbers each, and
+# $\phi_{ij} = u_i \cdot u'_j - u_j \cdot u'_i$. Five-fold cross-validation over the pairs chooses
 # their ridge penalty. Each compared pair then takes its $\phi$ from the fold that left it out, so
 # that the weight $\beta$ measures forecasts and not memory.
 #
@@ -105,23 +105,23 @@ assert abs(pr.fit(hands).probability("rock", "scissors") - 0.5) < 1e-6
 #
 # ### Averaging, by least squares
 #
-# Most pairs in a decoy world end 10–0. Such a result puts a floor under $y$ and no ceiling over
-# it. The most probable $y$ then sits close to the floor, while most of the posterior lies well
+# Most pairs in a decoy world end 10–0. Such a result puts a floor under $z$ and no ceiling over
+# it. The most probable $z$ then sits close to the floor, while most of the posterior lies well
 # above. To predict we want the posterior's *mean*, and expectation propagation
 # {cite:p}`minka2001` gets it with a tool that we already have.
 #
 # Suppose that every pair $e$ were a Gaussian measurement, with a target $t_e$ and a conductance
 # $c_e$. The posterior would be Gaussian, and {ref}`one weighted least squares
 # <least-squares-laplacian>` would give its mean and covariance. To choose the measurement of one
-# pair, take it out, and let the others forecast that pair: $y \sim N(\mu, V)$. The chance of its
+# pair, take it out, and let the others forecast that pair: $z \sim N(\mu, V)$. The chance of its
 # $W$ wins and $W'$ losses under this forecast is
 #
 # $$
-# Z = \int N(y;\, \mu, V)\; \sigma(y)^{W} \sigma(-y)^{W'}\, dy .
+# Z = \int N(z;\, \mu, V)\; \sigma(z)^{W} \sigma(-z)^{W'}\, dz .
 # $$
 #
 # Write $g = \partial \log Z / \partial \mu$ and $q = -\partial^2 \log Z / \partial \mu^2$.
-# Differentiating under the integral shows that the results move the mean of $y$ to $\mu + V g$,
+# Differentiating under the integral shows that the results move the mean of $z$ to $\mu + V g$,
 # and its variance to $V - V^2 q$. A Gaussian measurement has just that effect if
 #
 # $$
@@ -131,18 +131,18 @@ assert abs(pr.fit(hands).probability("rock", "scissors") - 0.5) < 1e-6
 # %%
 mu, V = 2.0, 16.0
 _, (g,), (q,) = surprise(*np.array([[mu], [V], [10], [0]]))
-y = np.linspace(-8, 16, 600)
-forecast, likelihood = norm.pdf(y, mu, V**0.5), expit(y) ** 10
-exact = forecast * likelihood / np.trapezoid(forecast * likelihood, y)
-mode, centre = y[exact.argmax()], mu + V * g
+z = np.linspace(-8, 16, 600)
+forecast, likelihood = norm.pdf(z, mu, V**0.5), expit(z) ** 10
+exact = forecast * likelihood / np.trapezoid(forecast * likelihood, z)
+mode, centre = z[exact.argmax()], mu + V * g
 
 fig, ax = plt.subplots(figsize=(6.8, 3.5))
-ax.plot(y, forecast, ":", color=bk.COLOURS[6], label="The others' forecast")
-ax.plot(y, 0.2 * likelihood, "-.", color=bk.COLOURS[1], label="Likelihood of 10–0 (scaled)")
-ax.fill_between(y, exact, color=bk.COLOURS[4], alpha=0.6, linewidth=0, label="Their product")
-matched = norm.pdf(y, centre, (V - V**2 * q) ** 0.5)
-ax.plot(y, matched, color=bk.METHODS["learner"].color, label="The matching Gaussian")
-ax.set(xlabel="Log-odds of the pair, $y$", ylabel="Density", xlim=(-8, 16), ylim=(0, None))
+ax.plot(z, forecast, ":", color=bk.COLOURS[6], label="The others' forecast")
+ax.plot(z, 0.2 * likelihood, "-.", color=bk.COLOURS[1], label="Likelihood of 10–0 (scaled)")
+ax.fill_between(z, exact, color=bk.COLOURS[4], alpha=0.6, linewidth=0, label="Their product")
+matched = norm.pdf(z, centre, (V - V**2 * q) ** 0.5)
+ax.plot(z, matched, color=bk.METHODS["learner"].color, label="The matching Gaussian")
+ax.set(xlabel="Log-odds of the pair, $z$", ylabel="Density", xlim=(-8, 16), ylim=(0, None))
 ax.legend(loc="upper left")
 bk.figure(
     fig,
@@ -154,7 +154,7 @@ bk.figure(
 )
 
 # %% tags=["remove-input"]
-assert mode < centre - 0.5 and abs(np.trapezoid(y * exact, y) - centre) < 0.02
+assert mode < centre - 0.5 and abs(np.trapezoid(z * exact, z) - centre) < 0.02
 
 # %% [markdown]
 # {numref}`better-one-pair` shows the step. The learner takes it for all pairs at once, solves
@@ -177,13 +177,14 @@ bk.table(pd.DataFrame([model.settings]), index=False)
 
 # %% [markdown]
 # Those are $\tau$, $\rho$ and $\beta$ for one decoy world: a very steep ranking, with small
-# exceptions.
+# exceptions. A zero marks a part that did not earn its place.
 #
 # ## Ten comparisons a pair
 #
 # We developed the learner on other worlds than the {glue:text}`worlds` drawn here. Every method
 # sees the same ten comparisons of each training pair, and nothing else. The coupled network has the
-# last chapter's plain settings, on which a search of validation data brought no clear gain.
+# last chapter's plain settings, on which a search of validation data brought no clear gain under
+# decoys. We also enter two BTL fits, and the blade-chest model by itself.
 
 # %%
 drawn = [draw_world(rng, "decoy") for _ in range(worlds)]
@@ -367,8 +368,8 @@ bk.glue(
 # coupled network's PDA ({glue:text}`ideal_low:.2f` to {glue:text}`ideal_high:.2f`;
 # {numref}`better-ideal`). That is {glue:text}`room:.2f` of our learner's. A finite chain gives an
 # estimate and not a proof: its memory flatters it, and its few samples cost it a little.
-# But it says that a half is about what one gets by knowing the formula
-# and starting from the answer, and that leaves little hope for a method that does neither.
+# But it says that a half is about what one gets by knowing the formula and starting from the
+# answer, and that leaves little hope for a method that does neither.
 #
 # Even so helped, the ideal learner recovers only {glue:text}`ideal_share:.0%` of the cycles. Ten
 # comparisons of 30% of the pairs give too blurred a map of the attribute plane.
@@ -376,7 +377,7 @@ bk.glue(
 # ## How many comparisons do the cycles take?
 #
 # We can add comparisons in two ways: more games between the same training pairs, or games between
-# all pairs. The second leaves the paper's split, and has no pairs left to test on, but cycles are
+# all pairs. The second abandons the paper's split, and has no pairs left to test on, but cycles are
 # counted over all triples in any case.
 
 # %%
@@ -432,11 +433,12 @@ bk.glue(
 
 # %% [markdown]
 # **On the paper's split the third target is missed at every $k$ that we tried**
-# ({numref}`better-cycles`). Ten comparisons a pair recover {glue:text}`few_share:.0f`% of the
-# cycles, along with {glue:text}`few_false:.0f` false ones for every hundred true, so a cycle
-# reported from so little data deserves no trust. Ten thousand recover {glue:text}`many_share:.0f`%.
-# A cycle hinges on one close pair, and if that pair never meets, our learner has only the matchups
-# to go on. They capture the broad shape of the decoy term, but not its detail.
+# ({numref}`better-cycles`). In these few worlds, ten comparisons a pair recover
+# {glue:text}`few_share:.0f`% of the cycles, along with {glue:text}`few_false:.0f` false ones for
+# every hundred true, so a cycle reported from so little data deserves no trust. Ten thousand
+# recover {glue:text}`many_share:.0f`%. A cycle hinges on one close pair, and if that pair never
+# meets, our learner has only the matchups to go on. They capture the broad shape of the decoy term,
+# but not its detail.
 #
 # **With all pairs compared, it is met at {glue:text}`enough:,` comparisons a pair**, the first of
 # our steps to do so. There the learner recovers {glue:text}`enough_share:.0f`% of the cycles, with
@@ -513,7 +515,7 @@ bk.glue(
 #
 # A shop knows the price and the quality of what it sells. Given the attributes, every term of
 # {ref}`the decoy model <decoy-model>` can be computed, and only its weight is unknown. The terms
-# take the place of $\phi$, and two hundred unknown attributes become a regression on two
+# take the place of $\phi$, and two hundred unknown attributes become a regression on three
 # features.
 
 # %%
@@ -630,8 +632,8 @@ bk.glue(covered=checks["hit"].mean(), coverage_worlds=coverage_worlds)
 #
 # :::{dropdown} Solution
 # Then $Z$ is the likelihood at $\mu$. With $p = \sigma(\mu)$ and $k = W + W'$, we get
-# $g = W - kp$ and $c = q = kp(1 - p)$. These are the target and the conductance of
-# {ref}`a Newton step for the MLE <least-squares-newton>`.
+# $g = W - kp$ and $c = q = kp(1 - p)$. So $t = \mu + (W - kp)/c$. These are the target and the
+# conductance of {ref}`a Newton step for the MLE <least-squares-newton>`.
 # :::
 #
 # **3.** A cycle hinges on a pair whose favourite wins 55% of the time. How many games name that

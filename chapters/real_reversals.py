@@ -2,9 +2,10 @@
 # # Are reversals and cycles real?
 #
 # Everything in the last three chapters was simulated. {cite:t}`mir2023` close their paper by saying
-# that they had no real data to try. Some exists, and it lets us ask two separate questions. Does a
-# decoy term predict what people choose better than Luce's rule does? And when real results contain
-# cycles, are there more than chance would make?
+# that they had no real data to try. A few public data sets let us ask two separate questions. Does
+# a decoy term predict what people choose better than {ref}`Luce's rule <beyond-orders>`, in which
+# each option is chosen in proportion to its weight? And when real results contain cycles, are there
+# more than chance would make?
 #
 # The first needs an experiment in which the menu changes. The second needs only a table of results,
 # and a test that we will build and that you can run on your own.
@@ -20,6 +21,7 @@ from textwrap import fill
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
+import seaborn as sns
 from scipy import stats
 from scipy.special import expit, logit
 
@@ -151,15 +153,17 @@ bk.glue(people=people, choices=len(attentive), with_a=pull["A"], with_b=pull["B"
 # Luce's rule extends BTL. Option $i$ of a menu is chosen with probability proportional to
 #
 # $$
-# \exp\Big(u_i + \beta_{\text{att}} \sum_{k \text{ decoy for } i} d_{ik}
-# + \beta_{\text{sim}} \sum_{k \ne i} \log d_{ik} \Big).
+# \exp\Big(s_i + \beta_{\text{att}} \sum_{k \text{ decoy for } i} \delta_{ik}
+# + \beta_{\text{sim}} \sum_{k \ne i} \log \delta_{ik} \Big).
 # $$
 #
-# The odds of A against B are then those of the paper's equation, except that each product has a
-# free utility $u_i$ and each term its own weight. With both weights zero this is Luce's rule. As in
-# the paper, the similarity term applies only to options of equal score. We take scores to be sums,
-# which makes them equal in the similarity menus, and also in the compromise menus. The last model
-# below adds a term that the paper lacks: a bonus for being the middle option.
+# As before, $\delta_{ik}$ is the squared distance to another option $k$. The odds of A against B
+# are then those of the paper's equation, except that each product has a free strength $s_i$ and
+# each term its own weight. With both weights zero this is Luce's rule. As in the paper, the
+# similarity term applies only to options of equal score. We take scores to be sums, as the paper
+# allows, which makes them equal in the similarity menus, and also in the compromise menus. The last
+# model below adds a term that the paper lacks: a bonus for being the middle option. The paper makes
+# no claim about these data, so this is a test of its idea in a form that we chose.
 #
 # One person's choices are not independent, so we hold out **whole people**: fit on all but one,
 # predict that one, and repeat. We will say that a term helps if it lowers the held-out log loss,
@@ -195,6 +199,12 @@ gain_all = metrics.mean(gain_all.groupby(shown["participant_id"].to_numpy()).mea
 assert attraction.lower > 0 > similarity.lower and compromise.lower > 0 and gain_all.lower > 0
 assert papers.loc["similarity", "lower"] < 0 < papers.loc["similarity", "upper"]
 assert (full["estimate"] > 0).all() and abs(full.loc["similarity", "lower"]) < 0.02
+own_menus = attentive[attentive["choice_type"] == "similarity"]
+alone = as_choices(own_menus)
+gain_own = pd.Series(cross_validate(alone).loss - cross_validate(alone, ["similarity"]).loss)
+gain_own = metrics.mean(gain_own.groupby(own_menus["participant_id"].to_numpy()).mean())
+assert gain_own.lower < 0 < gain_own.upper
+bk.glue(own_gain=gain_own.value, own_low=gain_own.lower, own_high=gain_own.upper)
 bk.glue(
     helped=int((gains["+ attraction"] > 0).sum()),
     everyone=shown["participant_id"].nunique(),
@@ -220,17 +230,21 @@ bk.verdict(
 # others. In a compromise menu the middle option is the nearest to the others, and people *like* it.
 # So one kind of menu pulls the weight up and the other pulls it down. Once the middle option has a
 # term of its own, similarity takes the sign that the paper predicts, though its interval still
-# reaches to about zero:
+# reaches to about zero.
 
 # %% tags=["hide-input"]
 weights = pd.concat({"The paper's": papers, "With compromise": full}, names=["Model", "Term"])
 bk.table(weights.rename(columns=str.capitalize), precision=3)
 
 # %% [markdown]
-# The intervals are from the jackknife over people. In our units the two terms need very different
-# weights, where the paper gives them one. Note too what this experiment cannot test. Its decoys are
-# all about equally far from their targets, so it says little about whether the pull grows with
-# squared distance. And its context is a menu of three in plain view, not a catalogue of a hundred.
+# The intervals are from the jackknife over people. The kindest test of the similarity term uses the
+# similarity menus alone. There it gains {glue:text}`own_gain:.3f` ({glue:text}`own_low:.3f` to
+# {glue:text}`own_high:.3f`), so these data neither show the effect nor rule it out.
+#
+# In our units the two terms need very different weights, where the paper gives them one. Note too
+# what this experiment cannot test. Its decoys are all about equally far from their targets, so it
+# says little about whether the pull grows with squared distance. And its context is a menu of three
+# in plain view, not a catalogue of a hundred.
 #
 # (cycle-test)=
 # ## A test for cycles
@@ -239,24 +253,24 @@ bk.table(weights.rename(columns=str.capitalize), precision=3)
 # each form one a quarter of the time. We need to know whether there is more than BTL and luck would
 # make.
 #
-# Fit BTL, and let $r_{ij} = W_{ij} - k_{ij}\, \hat p_{ij}$ be the wins that it leaves unexplained.
-# The likelihood equations say that $B r = 0$: at each item, the surplus against some opponents
-# cancels the deficit against others. In the language of {doc}`circuits <resistance>`, $r$ is a
-# current with no source, and such a current can only flow round loops. The fit has split the
-# results into a ranking and a circulation {cite:p}`jiang2011`, and the question is whether the
-# circulation is too large to be noise.
+# Fit BTL by maximum likelihood, and let $r_{ij} = W_{ij} - k_{ij}\, \hat p_{ij}$ be the wins that
+# it leaves unexplained. The likelihood equations say that $B r = 0$: at each item, the surplus
+# against some opponents cancels the deficit against others. In the language of
+# {doc}`circuits <resistance>`, $r$ is a current with no source, and such a current can only flow
+# round loops. The fit has split the results into a ranking and a circulation {cite:p}`jiang2011`,
+# and the question is whether the circulation is too large to be noise.
 #
 # The textbook answer is Pearson's $\sum_e r_e^2 / c_e$, where $c_e = k_e \hat p_e (1 - \hat p_e)$,
 # against a $\chi^2$ distribution with a degree of freedom for each independent loop. That needs
 # many independent games on every pair. `cycle_test` asks three questions that do not:
 #
 # 1. **Do a pair's games stray together?** Expand $r_e^2$ as a double sum over the pair's games, and
-#    drop the terms in which a game meets itself. What remains has mean zero under BTL, and a
+#    drop the terms in which a game meets itself. What remains has a mean near zero under BTL, and a
 #    positive mean if the pair's true chance is not BTL's. Its size estimates the **departure**: the
 #    root-mean-square gap between the two chances.
-# 2. **Do the strays line up?** Sum $r_{ij} r_{jk} r_{kl} r_{li}$ over loops of four items. Noise
-#    cancels. But if $i$ and $k$ have a similar style, they do unusually well against the same
-#    opponents, and the products are positive. This works even with one game a pair.
+# 2. **Do the strays line up?** Sum $r_{12}\, r_{23}\, r_{34}\, r_{41}$ over all loops of four
+#    items. Noise cancels. But if items 1 and 3 have a similar style, they do unusually well against
+#    the same opponents, and the products are positive. This works even with one game a pair.
 # 3. **Is any one cycle too strong?** Given each item's wins within a triple, the strengths cancel,
 #    and the chance of so lopsided a cycle can be computed exactly. It is then multiplied by the
 #    number of triples that could have been picked.
@@ -400,10 +414,11 @@ bk.glue(
 # leads `b`, `b` leads `c` and `c` leads `a`, by the records shown. Each would make a good story,
 # and each is what a search through thousands of triples turns up anyway.
 #
-# Arena is different. With over a million decisive votes the test can see that BTL is not exact. But
-# the departure is small, {glue:text}`departure:.1f` percentage points in a pair's win chance, and
-# no single cycle stands out. Nor need it be a matter of style. These counts do not say who voted or
-# when, and both repeat voters and a drifting mix of prompts would look the same.
+# Arena is different. With over a million decisive votes the test confirms what
+# {doc}`the case study <arena>` saw, that BTL is not exact. But the departure is small,
+# {glue:text}`departure:.1f` percentage points in a pair's win chance, and no single cycle stands
+# out. Without knowing who voted and when, we cannot tell it from repeat voters or a drifting mix of
+# prompts.
 #
 # ## Where cycles are real
 #
@@ -459,9 +474,10 @@ assert supposed[1000].departure > 3 * arena.departure
 bk.glue(soccer_cycles=count_cycles(beats(soccer)), soccer_departure=100 * supposed[1000].departure)
 
 # %% [markdown]
-# The table has {glue:text}`soccer_cycles` cycles among its 120 triples. From ten games a pair that
-# would be unremarkable, and from a hundred it is not. If the entries are accurate, the departure is
-# {glue:text}`soccer_departure:.1f` points, several times Arena's ({numref}`real-departures`).
+# The published probabilities have {glue:text}`soccer_cycles` cycles among their 120 triples. From
+# ten games a pair that would be unremarkable, and from a hundred it is not. If the entries are
+# accurate, the departure is {glue:text}`soccer_departure:.1f` points, several times Arena's
+# ({numref}`real-departures`).
 #
 # ### Rock-paper-scissors bots
 #
@@ -491,18 +507,18 @@ bk.table(pd.DataFrame(rows, columns=columns), precision=0, index=False)
 
 # %%
 order = np.argsort(-strength)
+places = range(1, len(bots) + 1)
 fig, axes = plt.subplots(1, 2, figsize=(7.4, 3.5), sharey=True)
+look = {"cmap": "RdBu", "vmin": -1000, "vmax": 1000, "square": True, "cbar": False}
 for ax, (title, values) in zip(
     axes, {"Margins": margin, "What a ranking leaves": circulation}.items(), strict=True
 ):
-    extent = (0.5, len(bots) + 0.5, len(bots) + 0.5, 0.5)
-    image = ax.imshow(
-        values[np.ix_(order, order)], cmap="RdBu", vmin=-1000, vmax=1000, extent=extent
-    )
+    ranked = pd.DataFrame(values[np.ix_(order, order)], places, places)
+    sns.heatmap(ranked, xticklabels=10, yticklabels=10, ax=ax, **look)
     ax.set(title=title, xlabel="Rank of the opponent")
-    ax.grid(False)
+    ax.tick_params(labelrotation=0)
 axes[0].set(ylabel="Rank of the bot")
-fig.colorbar(image, ax=axes, shrink=0.8, label="Throws won less lost")
+fig.colorbar(ax.collections[0], ax=axes, shrink=0.8, label="Throws won less lost")
 bk.figure(
     fig,
     "real-bots",
@@ -539,11 +555,15 @@ bk.glue(
 # ## Recap
 #
 # - Decoys reverse real choices, and the paper's attraction term predicts new people better than
-#   Luce's rule. Its similarity term does not, and the model has no term for compromise.
+#   Luce's rule. Its similarity term shows no gain in these data, and the model has no term for
+#   compromise.
 # - What a BTL fit leaves over is a circulation. `cycle_test` asks whether it is more than noise,
 #   how large it is, and whether any one cycle can be believed.
 # - In football there is no sign of one, and in Arena a small one. Among programs built to beat one
 #   another it is large, and some of the cycles are beyond doubt.
+#
+# The last part of the book turns to your own data, starting with
+# {doc}`its error bars <error_bars>`.
 #
 # ## Exercises
 #

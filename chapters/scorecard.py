@@ -47,7 +47,9 @@ summary.show_claims(card, "Q")
 # %% [markdown]
 # ## The paper
 #
-# {cite:t}`mir2023` add decoy effects to the model, and learn them with a coupled neural network.
+# {cite:t}`mir2023` add decoy effects to the model, and learn them with a coupled neural network. We
+# worked from the paper's text, which leaves several settings open. Each chapter says what we chose,
+# and how much that matters.
 
 # %% tags=["remove-input"]
 summary.show_claims(card, "R")

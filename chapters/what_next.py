@@ -33,10 +33,10 @@ from pairrank.campaigns import best_saving, campaign
 # ## One more result
 #
 # Suppose that $\hat s$ maximises the likelihood, and $i$ now plays $j$ with the result $y$: 1 for a
-# win and 0 for a loss. Write $d$ for the vector that is $+1$ at $i$ and $-1$ at $j$, $p$ for the
-# fitted chance of a win, and $c = p(1-p)$. The old games have no gradient at $\hat s$, so the
-# whole gradient is the new game's, $(y - p)\,d$. The Laplacian gains one wire, and becomes
-# $L + c\,dd^\top$. By the Sherman-Morrison formula,
+# win and 0 for a loss. Write $d = \mathbf e_i - \mathbf e_j$, $p$ for the fitted chance of a win,
+# and $c = p(1-p)$. The old games have no gradient at $\hat s$, so the whole gradient is the new
+# game's, $(y - p)\,d$. The Laplacian gains one wire, and becomes $L + c\,dd^\top$. If the two items
+# were already connected, the Sherman-Morrison formula gives
 #
 # $$
 # (L + c\,dd^\top)^+ = L^+ - \frac{c\,(L^+d)(L^+d)^\top}{1 + c\,\Omega_{ij}},
@@ -49,11 +49,11 @@ from pairrank.campaigns import best_saving, campaign
 # \Delta \hat s = \frac{y - p}{1 + c\,\Omega_{ij}}\; L^+ d .
 # $$ (what-next-step)
 #
-# This is Elo's rule, "move by the surprise $y - p$", with Elo's fixed step replaced by the voltages
-# $L^+d$ of a unit current from $i$ to $j$. Well-known items move little, and items that did not
-# play move too. Take eight players in a line, where neighbours have split ten games evenly, and
-# let the third beat the sixth. `+` joins the new result to the old ones, and `start` begins the
-# fit at the last ranking.
+# Elo's rule for chess ratings moves the two players by a fixed multiple of the surprise $y - p$.
+# This is the same rule, with that multiple replaced by the voltages $L^+d$ of a unit current from
+# $i$ to $j$. Well-known items move little, and items that did not play move too. Take eight players
+# in a line, where neighbours have split ten games evenly, and let the third beat the sixth. `+`
+# joins the new result to the old ones, and `start` begins the fit at the last ranking.
 
 # %%
 names = list("ABCDEFGH")
@@ -145,16 +145,17 @@ assert crossing.all() and batch.gain.is_monotonic_decreasing and "New" in set(ba
 # %% [markdown]
 # Every suggestion crosses between the leagues, and the newcomer is sent across too, which mends two
 # weaknesses with one game. The gains fall down the list because `suggest` applies
-# {eq}`what-next-wire` after each pick, as if that game had been played. That spreads a batch out.
-# If the data hold unconnected groups, their resistance is infinite, and the pairs that link them
-# come first.
+# {eq}`what-next-wire` after each pick, as if that game had been played. That spreads a batch out,
+# and no pair is repeated until every other has had a turn. If the data hold unconnected groups,
+# their resistance is infinite, and the pairs that link them come first.
 #
 # One caution. The factor $c$ comes from fitted scores, and early on those are mostly noise. A lucky
 # item is then paired only with other lucky items, and its luck is never put to the test. So before
-# working out $c$, `suggest` multiplies the gap by $V^2/(V^2 + 10\,\sigma^2)$, where $V$ is the
-# variance of the fitted scores and $\sigma^2$ is 4 over the median item's games. This factor tends
-# to 1 as results come in. It is a rule of thumb: we chose its form and the 10 on separate
-# simulations like those below, and the third exercise shows what happens without it.
+# working out $c$, `suggest` multiplies the gap by $V^2/(V^2 + 10\,V_0)$. Here $V$ is the variance
+# of the fitted scores, and $V_0$, which is 4 over the median item's games, is about what noise
+# alone would give. This factor tends to 1 as results come in. It is a rule of thumb: we chose its
+# form and the 10 on separate simulations like those below, and the third exercise shows what
+# happens without it.
 #
 # ## How many comparisons does it save?
 #
@@ -257,9 +258,10 @@ bk.glue(ideal_share=ideal[15] / 3000)
 
 # %% [markdown]
 # The table gives the guided comparisons that match 3,000 random ones, with 95% bootstrap intervals
-# over {glue:text}`trials` trials. Its last column is the same number when only
-# $\operatorname{Tr} L^+$ counts, the scores are evenly spaced and known, and the games are spread
-# in the best possible way. That is a convex problem, and `best_saving` solves it.
+# over {glue:text}`trials` trials. (A number above 3,000 is extrapolated.) Its last column is the
+# same number when only $\operatorname{Tr} L^+$ counts, the scores are evenly spaced and known, and
+# the games are spread in the best possible way. That is a convex problem, and `best_saving` solves
+# it.
 #
 # With a range of 15 the guided campaign needs {glue:text}`share:.0%` of the comparisons, which
 # beats the large-sample limit of {glue:text}`ideal_share:.0%`. There is no paradox: the limit
@@ -269,15 +271,16 @@ bk.glue(ideal_share=ideal[15] / 3000)
 #
 # ## Finding the best item
 #
-# Often only the top matters. Give item $i$ a weight $u_i$, and measure the error as
-# $\sum_i u_i (x_i - \bar x)^2$, where $x = \hat s - s$ and $\bar x$ is its weighted mean. The gain
-# {eq}`what-next-gain` keeps its form, with that sum over $x = L^+d$ in place of
-# $\lVert L^+d \rVert^2$. With `top=K`, each of the best $K$ items has weight 1, and any other has
-# twice the chance, under the normal approximation, that it is really above the $K$th.
+# Often only the top matters. Give item $i$ an importance $u_i$, and measure the error as
+# $\sum_i u_i (\varepsilon_i - \bar\varepsilon)^2$, where $\varepsilon = \hat s - s$ and
+# $\bar\varepsilon$ is its weighted mean. The gain {eq}`what-next-gain` keeps its form, with that
+# sum over $\varepsilon = L^+d$ in place of $\lVert L^+d \rVert^2$. With `top=K`, each of the best
+# $K$ items has importance 1, and any other has twice the chance, under the normal approximation,
+# that it is really above the $K$th.
 #
-# These weights balance exploring against exploiting. An item keeps getting games while it is either
-# near the top or poorly known, and drops out once it is neither. We try it on 20 items a quarter
-# of a unit apart, so that the best barely beats the second.
+# These importances balance exploring against exploiting. An item keeps getting games while it is
+# either near the top or poorly known, and drops out once it is neither. We try it on 20 items a
+# quarter of a unit apart, so that the best barely beats the second.
 
 # %% tags=["hide-input"]
 SEARCH_POINTS = [100, 200, 400, 800, 1600, 3200, 6400]
@@ -327,9 +330,10 @@ bk.verdict(
     "Q5",
     "answered" if wide.upper < 1000 else "open",
     ours=f"""Adding the wire that most lowers the resistances matches 3,000 random comparisons with
-    {as_text(*wide)} when scores span 15, and
-    {needed[3, "smoothed"].value:,.0f} when they span 3.""",
-    rule="Answered if, for a range of 15, the 95% interval lies below a third of the comparisons.",
+    {as_text(*wide)} when scores span 15, or {needed[15, "firth"].value:,.0f} if both are fitted by
+    Firth's method. It takes {needed[3, "smoothed"].value:,.0f} when they span 3.""",
+    rule="""Answered if, for a range of 15 and the default fit, the 95% interval lies below a third
+    of the comparisons.""",
 )
 
 # %% [markdown]
@@ -346,6 +350,8 @@ bk.verdict(
 #   close.
 # - Weighting items by their chance of being at the top turns the same rule into a search for the
 #   best.
+#
+# {doc}`The last chapter <your_data>` runs all of this on a file of yours.
 #
 # ## Exercises
 #
@@ -364,8 +370,8 @@ bk.verdict(
 # The derivative of $\operatorname{Tr} L^+$ in a pair's number of games $k_e$ is
 # $-c\,\lVert L^+d\rVert^2$, with $c$ the conductance of one game. If two used pairs differed,
 # moving games from one to the other would help. Summing $k_e\,c\,d^\top L^+L^+d$ over pairs gives
-# $\operatorname{Tr}(L^+LL^+) = \operatorname{Tr} L^+$, so the common value is $\operatorname{Tr}
-# L^+/N$. `best_saving` stops when no pair exceeds it by more than 1%.
+# $\operatorname{Tr}(L^+LL^+) = \operatorname{Tr} L^+$, so the common value is
+# $\operatorname{Tr} L^+/N$. `best_saving` stops when no pair exceeds it by more than 1%.
 # :::
 #
 # **3.** Forty items are exactly equal, so no pair is closer than another. Can pairing by the fitted
