@@ -18,8 +18,9 @@ THINGS = (
     *("horse", "fighter", "competitor", "contestant", "candidate", "model", "system", "agent"),
     *("option", "product", "brand", "sample", "stimulus", "image"),
 )
+# Not won and lost, which head the numbers of a league table.
 WINNER_LOSER = (
-    *[("winner", "loser"), ("winning", "losing"), ("won", "lost"), ("better", "worse")],
+    *[("winner", "loser"), ("winning", "losing"), ("better", "worse")],
     *[("chosen", "rejected"), ("preferred", "rejected")],
 )
 SCORES = ("score", "scores", "goals", "points", "pts", "runs", "teamscore", "teamgoals")
@@ -38,7 +39,13 @@ ORDINALS = (
 OPPONENTS = ("opponent", "opp")
 NEUTRAL = ("neutral", "isneutral", "neutralsite", "neutralvenue", "neutralground")
 WEIGHTS = ("weight", "weights")
-COUNTS = ("count", "counts", "n", "freq", "frequency", "times", "wins", "votes")
+COUNTED = ("vote", "win", "game", "battle", "comparison")
+COUNTS = (
+    *("count", "counts", "cnt", "n", "freq", "frequency", "times", "total"),
+    *("size", "0", "len", "countstar"),  # as pandas, polars and DuckDB name the size of a group
+    *(f"{start}{word}s" for word in COUNTED for start in ("", "n", "num", "total")),
+    *(f"{word}count" for word in COUNTED),
+)
 
 
 def paired(marks: Iterable[Sequence[str]], words: Iterable[str]) -> list[tuple[str, str]]:
