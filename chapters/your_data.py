@@ -49,7 +49,7 @@ boards.say(*output.describe_effects(ranking.effects, decimals), *ranking.notices
 # ## The leaderboard
 #
 # Each score comes with its 95% margin. "Could rank" gives the best and the worst place that the
-# results leave open: an item is surely above another only if their gap exceeds the gap's margin.
+# results leave open: an item is clearly above another only if their gap exceeds the gap's margin.
 
 # %% tags=["hide-input"]
 boards.leaderboard(table, decimals)
@@ -109,7 +109,8 @@ for row in numbered.itertuples():
 ax.set(xlabel="Score", ylabel="Items that often meet lie at a like height", yticks=[])
 ax.margins(0.06)
 ax.grid(False)
-fig.legend(loc="outside upper right", ncols=2)
+for line in fig.legend(loc="outside upper right", ncols=2).get_lines():
+    line.set(alpha=1, linewidth=1.5)
 bk.figure(
     fig,
     "your-data-graph",

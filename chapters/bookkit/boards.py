@@ -17,8 +17,15 @@ STYLE = """<style>
 .board table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
 .board th, .board td { padding: 0.2rem 0.5rem; text-align: right; white-space: nowrap; }
 .board thead th { position: sticky; top: 0; z-index: 1; background: #555; color: white; }
-.board .name { text-align: left; max-width: 14rem; overflow: hidden; text-overflow: ellipsis; }
-.board .note { text-align: left; font-style: italic; }
+.board .name { text-align: left; max-width: 14rem; white-space: normal; overflow-wrap: break-word; }
+.board .note { text-align: left; font-style: italic; white-space: normal; }
+@media (max-width: 40rem) {
+  .board table { font-size: 0.8rem; }
+  .board th, .board td { padding: 0.2rem 0.25rem; }
+  .board thead th { white-space: normal; }
+  .board .name { max-width: 7rem; }
+  .board.leaders tr > :nth-child(4) { display: none; }
+}
 @media print { .board { max-height: none; print-color-adjust: exact; } }
 </style>"""
 
@@ -31,15 +38,18 @@ def say(*sentences):
 
 def verdict(table):
     """Who leads a `Ranking.table()`, and who else might be best."""
-    main = table[table.group == 1]
-    main = main[main.provisional == main.provisional.iloc[0]]
+    group = table[table.group == 1]
+    main = group[group.provisional == group.provisional.iloc[0]]
     first = main["rank"] == 1
     leaders, rivals = list(main.item[first]), list(main.item[~first & (main.rank_lower == 1)])
     lead = f"{listing(leaders)} {'leads' if len(leaders) == 1 else 'share the lead'}"
     lead += " in the largest group" * int(table.group.max() > 1)
     if rivals:
         return f"{lead}, but {listing(rivals)} could be better."
-    return f"{lead}{', and is surely first' * (len(leaders) == 1)}."
+    if len(leaders) > 1:
+        return f"{lead}."
+    doubt = (group.drop(main.index).rank_lower == 1).any()
+    return f"{lead}, and is clearly first{', provisional items aside' * int(doubt)}."
 
 
 def pairs(frame, formats):
@@ -66,7 +76,7 @@ def leaderboard(table, decimals):
             cells = [score, _bar(*ends), ranks] if row.games else ["no games", "", ""]
             games = f"{row.games:,.1f}".removesuffix(".0")
             rows.append(f"<td>{row.rank}</td>{_name(row.item)}{_cells([*cells, games])}")
-    _show(["Rank", "Item", "Score", "95% interval", "Could rank", "Games"], rows)
+    _show(["Rank", "Item", "Score", "95% interval", "Could rank", "Games"], rows, "leaders")
     if len(table) > MOST_ROWS:
         say(f"These are the first {MOST_ROWS:,} of {len(table):,}; pairrank rank prints them all.")
 
@@ -83,7 +93,7 @@ def chances(ranking, names):
         ]
         cells[number] = "<td></td>"
         rows.append(f"<td>{number + 1}</td>{_name(names[number])}{''.join(cells)}")
-    _show(["", "Item", *range(1, len(names) + 1)], rows)
+    _show(["", "Item", *range(1, len(names) + 1)], rows, "chances")
 
 
 def _percent(chance):
@@ -105,17 +115,17 @@ def _text(value):
 
 def _name(item):
     # MathJax would otherwise read a name that holds dollar signs.
-    return f'<td class="name mathjax_ignore" title="{_text(item)}">{_text(item)}</td>'
+    return f'<td class="name mathjax_ignore">{_text(item)}</td>'
 
 
 def _cells(cells):
     return "".join(f"<td>{cell}</td>" for cell in cells)
 
 
-def _show(headings, rows):
+def _show(headings, rows, kind):
     head = "".join(
         f'<th class="name">{h}</th>' if h == "Item" else f"<th>{h}</th>" for h in headings
     )
     body = "\n".join(f"<tr>{row}</tr>" for row in rows)
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
-    display(HTML(f'{STYLE}<div class="board" tabindex="0">{table}</div>'))
+    display(HTML(f'{STYLE}<div class="board {kind}" tabindex="0">{table}</div>'))

@@ -37,7 +37,7 @@ tbody tr:nth-child(odd) {{ background: #8882; }}
 
 def write(path, options, target):
     """Rank the file at `path` with the options of `pairrank rank`, and write the page."""
-    path = Path(path).absolute()
+    path = Path(path).expanduser().absolute()
     if cli.parser().parse_args(["rank", str(path), *options]).format != "table":
         raise SystemExit("pairrank: a report is a web page; for --format, use pairrank rank")
     with tempfile.TemporaryDirectory() as folder:
