@@ -65,7 +65,8 @@ class Once(argparse.Action):
     """Refuses an option with two values, where argparse would drop the first in silence."""
 
     def __call__(self, parser: Any, namespace: Any, values: Any, option_string: Any = None) -> None:
-        if vars(namespace).setdefault("given", {}).setdefault(self.dest, values) != values:
+        first = vars(namespace).setdefault("given", {}).setdefault(self.dest, values)
+        if first is not values and first != values:
             parser.error(f"{option_string} is given twice, and can be used only once")
         setattr(namespace, self.dest, values)
 
@@ -163,7 +164,8 @@ def _add_model(group: Any) -> None:
         "--prior",
         type=_width,
         metavar="WIDTH|learn",
-        help="shrink the scores with a Gaussian prior, of this width or of a learned one",
+        help="shrink the scores with a Gaussian prior, of this width (in the units of the scores) "
+        "or of a learned one",
     )
 
 

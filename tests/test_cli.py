@@ -133,6 +133,7 @@ def test_an_anchor_may_be_a_number_in_a_typed_file(tmp_path, capsys):
         ("rank", "--neutral home", "--home"),
         ("rank", "--cluster home --cluster away", "--cluster is given twice"),
         ("rank", "--method mle --method wls", "--method is given twice"),
+        ("rank", "--prior nan", "prior is nan"),
         ("rank", "--top 2", "--top"),
         ("suggest", "--anchor Ash", "--anchor"),
         ("suggest", "-n 0", "n is 0"),
