@@ -4,6 +4,7 @@
 # The chapters were run when the book was built. This page records how.
 
 # %% tags=["remove-input"]
+import os
 import platform
 from importlib.metadata import version
 
@@ -16,7 +17,7 @@ times = summary.run_times(runs.finished())
 bk.glue(
     python=platform.python_version(),
     system=f"{platform.system()} on {platform.machine()}",
-    cores=runs.CORES,
+    cores=os.cpu_count(),  # runs.CORES is 1 inside a chapter
     minutes=times["Seconds"].sum() / 60,
 )
 
@@ -24,8 +25,8 @@ bk.glue(
 # ## Seeds and run times
 #
 # The machine ran {glue:text}`system`, with {glue:text}`cores` cores. Chapters run side by side,
-# each on one thread, and their wall times add up to {glue:text}`minutes:.1f` minutes. A chapter
-# with no seed takes none, and one with no time lacked its data.
+# each on one thread, and their wall times add up to {glue:text}`minutes:.1f` minutes. A dash marks
+# a chapter that takes no seed or, in place of a time, one that lacked its data.
 
 # %% tags=["remove-input"]
 bk.table(times, precision=0, index=False)

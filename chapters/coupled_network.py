@@ -36,7 +36,7 @@ from pairrank.reversal.protocol import btl_probabilities, draw_world, pda, ranki
 
 torch.set_num_threads(1)
 rng = np.random.default_rng(seed)
-BLUE, RED, GOLD = bk.COLOURS[:3]
+BLUE, RED = bk.COLOURS[:2]
 GREY = bk.COLOURS[-1]
 
 
@@ -62,6 +62,9 @@ def with_interval(values, digits=0):
 # the activation $\psi$ were linear, $g$ would be one more difference of scores. Its bend is all
 # that lets the network say anything about a *pair*. The paper's rival, the **deep network**, is
 # three fully connected layers on the same input.
+#
+# Nothing makes either network give the same answer for $d$ as for $-d$, and the paper does not say
+# which to believe. We average the log-odds of the two.
 
 # %%
 fig, ax = plt.subplots(figsize=(7.2, 3.7))
@@ -125,8 +128,8 @@ bk.figure(
 # ## The experiment
 #
 # A **world** is 100 items and their true win probabilities. There are three kinds. One follows
-# {ref}`the decoy model <decoy-model>`. The other two are plain BTL, with weights $x_1 x_2$ for
-# *uniform* attributes and $\exp(x_1 x_2)$ for *Gaussian* ones.
+# {ref}`the decoy model <decoy-model>`. The other two are plain BTL, with weights $x_{i1} x_{i2}$
+# for *uniform* attributes and $\exp(x_{i1} x_{i2})$ for *Gaussian* ones.
 #
 # The 4,950 pairs are split at random: 30% to train on, 20% for validation and 50% for testing.
 # Each epoch shows one fresh comparison of every training pair. The paper runs $O(\log n)$ epochs,
@@ -137,6 +140,7 @@ bk.figure(
 # The measure is **pairwise disagreement** (PDA): the number of the 2,475 test pairs in which the
 # ranking puts the true favourite second. A random ranking gets half of them wrong. A network gives
 # probabilities and no ranking, so we sort the items by how many others it expects them to beat.
+# Here is one run in a decoy world. We come to its cycles later.
 
 # %%
 KINDS = ["decoy", "uniform", "gaussian"]
@@ -154,9 +158,9 @@ bk.table(pd.DataFrame([{"λ": network.lam} | world.measure(network.probabilities
 # %% [markdown]
 # ## What the paper leaves unstated
 #
-# That run used **plain** settings, the ones a PyTorch user might reach for first. The paper does
-# not give its own, and a replication that failed on a poor guess would prove nothing. So we try
-# every combination of these, with the plain choice in bold:
+# That run used **plain** settings, the ones a PyTorch user might reach for first. The authors
+# tuned theirs but do not list them all, and a replication that failed on a poor guess would prove
+# nothing. So we try every combination of these, with the plain choice in bold:
 #
 # | Setting | Values tried |
 # |---|---|
@@ -272,7 +276,9 @@ def networks_on(drawn, methods=("coupled", "deep")):
             p = network.probabilities
             borda = pda(ranking_scores(p, "borda"), world.probabilities, world.test)
             labels = {"method": f"{method} {arm}", "lam": abs(network.lam), "borda": borda}
-            yield labels | world.measure(p)
+            one_way = replace(network, settings=replace(network.settings, signs="first"))
+            found = world.measure(one_way.probabilities)
+            yield labels | world.measure(p) | {f"one way {key}": found[key] for key in found}
 
 
 EXTRAS = [0.001, 0.01, 0.1, 0.5, 5]
@@ -390,9 +396,9 @@ bk.verdict(
 # ranking hardly does: sorting by mean win probability gives the plain coupled network
 # {glue:text}`by_borda:.0f`. Three things qualify the lead.
 #
-# - **The deep network is undertrained, not incapable.** With longer steps it comes close.
-# - **Rank Centrality loses only on the training pairs.** That is the fairer contest, and the
-#   coupled network wins it. Given all pairs, as the paper says it was, the walk scores
+# - **Our plain deep network is undertrained, not incapable.** With longer steps it comes close.
+# - **Rank Centrality loses only if it is kept to the training pairs.** That is the fairer contest,
+#   and the coupled network wins it. Given all pairs, as the paper says it was, the walk scores
 #   {glue:text}`walk_all:.0f` and wins easily.
 # - **A model with no decoys in it does better.** The BTL fit, on the same comparisons, makes
 #   {glue:text}`btl_share:.2f` times as many errors as the better coupled network (95% interval
@@ -496,7 +502,12 @@ in_search = with_share(searched[searched["true_cycles"] > 0])
 luckiest = in_search[in_search["method"] == "coupled"].nlargest(1, "share").iloc[0]
 assert searched.loc[searched["method"] == "deep", "false_cycles"].max() > 1000
 assert best_helped < 21 and ceiling < 35 and luckiest["share"] < 42
+one_way = cycles.loc["coupled plain"].filter(like="one way").mean()
+one_way_share = one_way["one way recovered_cycles"] / one_way["one way true_cycles"]
+assert one_way_share < 0.1
 bk.glue(
+    one_way_share=one_way_share,
+    one_way_false=one_way["one way false_cycles"],
     ceiling=ceiling,
     luckiest=luckiest["share"],
     luckiest_false=int(luckiest["false_cycles"]),
@@ -519,10 +530,13 @@ bk.verdict(
 # %% [markdown]
 # None of the help closes the gap. Nor does hindsight: the single luckiest coupled network of the
 # whole search recovered {glue:text}`luckiest:.0f`% of its world's cycles, while inventing
-# {glue:text}`luckiest_false:,`. Even the memoriser finds at most {glue:text}`ceiling:.0f`%, because
-# a cycle hinges on an upset, and seven upsets in ten fall on pairs that it never sees. To reach 42%
-# a learner would have to predict upsets between items that never met, and so discover the attribute
-# plane. {doc}`The next chapter <doing_better>` tries just that.
+# {glue:text}`luckiest_false:,`. Nor is our averaging of $d$ and $-d$ to blame. Asked about each
+# pair one way round only, the plain network recovers {glue:text}`one_way_share:.1%` and invents
+# {glue:text}`one_way_false:.0f`.
+#
+# Even the memoriser finds at most {glue:text}`ceiling:.0f`%, because a cycle hinges on an upset,
+# and seven upsets in ten fall on pairs that it never sees. To reach 42% a learner would have to
+# predict upsets between items that never met. {doc}`The next chapter <doing_better>` tries that.
 #
 # The deep network's thousands of false cycles are easy to reproduce: the worst in our search had
 # {glue:text}`most_false:,`. A network that has learned little gives chances near one half, and
@@ -587,8 +601,8 @@ bk.verdict(
 # paper that way may think our verdict harsh. No one run of Rank Centrality matches both of its
 # published values.
 #
-# Flexibility does have a price. The better coupled network makes {glue:text}`excess_uniform:.0%`
-# and {glue:text}`excess_gaussian:.0%` more errors than the BTL fit.
+# Against the BTL fit to the same comparisons, the better coupled network makes
+# {glue:text}`excess_uniform:.0%` and {glue:text}`excess_gaussian:.0%` more errors.
 #
 # Our Gaussian world is harder than our uniform one, and the paper's is easier. A product of two
 # Gaussians piles up near zero, so many items are almost level, and even the correct model scores
@@ -636,9 +650,8 @@ for ax, (part, kind) in zip(
         star = bk.style(method, marker="*", ms=13, mec="black", linestyle="", zorder=5)
         star["label"] = f"{method.capitalize()}, published"
         ax.plot(k, 100 * PUBLISHED_PDA[kind][method] / 2475, **star)
-    ax.set_title(
-        f"{'BTL' if kind == 'uniform' else 'Decoys'}, {part.replace('train', 'training')} pairs"
-    )
+    title = "Uniform BTL" if kind == "uniform" else "Decoys"
+    ax.set_title(f"{title}, {part.replace('train', 'training')} pairs")
     ax.set(yscale="log", xticks=range(0, 2 * k + 1, 5))
     ax.set_yticks([3, 5, 10, 20, 50], ["3", "5", "10", "20", "50"])
     ax.minorticks_off()
@@ -700,9 +713,9 @@ bk.table(sizes.rename_axis("Size of λ"))
 # much *steeper*: most of their results are all but certain. To separate the two, we give the
 # network worlds that have one without the other.
 #
-# - Each decoy world's **BTL twin** takes item $i$'s strength to be its mean log-odds against the
+# - Each decoy world's **BTL twin** takes item $i$'s score to be its mean log-odds against the
 #   field. That is the least-squares BTL fit to the true log-odds: as steep, with no context at all.
-#   Shrinking those strengths gives gentler BTL worlds.
+#   Shrinking those scores gives gentler BTL worlds.
 # - A **wheel** puts the items round a circle, and lets each beat those in the half-turn behind it.
 #   It is all context, with no ranking to find.
 #
@@ -737,7 +750,7 @@ fig, ax = plt.subplots(figsize=(7.2, 4.3))
 looks = {
     Settings(): ("plain", BLUE, "-"),
     Settings(loss="sum"): ("losses summed", RED, "--"),
-    Settings(lam_start=0.1): ("λ from 0.1", GOLD, "-."),
+    Settings(lam_start=0.1): ("λ from 0.1", GREY, "-."),
 }
 for size, (setting, (label, colour, dashes)) in zip((9, 9, 6), looks.items(), strict=True):
     rows = controls[controls["settings"] == setting]
@@ -761,7 +774,7 @@ bk.figure(
     "coupled-lambda",
     caption=f"""The learned λ in {few_worlds} worlds of each kind, with 95% intervals. Along the
     lines the worlds are pure BTL, yet λ climbs, unless it starts too small to get going. The decoy
-    worlds sit by the lines' ends. The wheels, which are nothing but context, get the least.""",
+    worlds sit by the lines' ends. The wheels, which are nothing but context, get little.""",
     alt="""Two curves rise with steepness and one stays low. A diamond for the decoy worlds lies at
     the end of each, and a circle for the wheels lies on or below each.""",
 )
@@ -833,8 +846,8 @@ bk.verdict(
 #
 # ## Recap
 #
-# - The coupled network ranks about as well as the paper says, and learns much faster than a deep
-#   network at the paper's learning rates.
+# - Under decoys the coupled network ranks about as well as the paper says. It learns much faster
+#   than a deep network with plain settings, though tuning closes most of that gap.
 # - It does not owe that to decoys: an ordinary BTL fit ranks better still.
 # - We could not reproduce its recovery of cycles, under any setting tried or with extra help.
 # - Its λ is larger under decoys because those worlds are steeper. Before reading a parameter as

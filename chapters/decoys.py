@@ -191,8 +191,8 @@ bk.verdict(
 #
 # Scores drawn from a continuous distribution are distinct with probability one, so the theorem
 # covers the paper's data. Decoys do change the ranking: adding one raises the strength of every
-# item above it. But once the catalogue is fixed there *is* a ranking, and the estimators of Part I
-# are the right tools for finding it.
+# item above it. But once the catalogue is fixed there *is* a ranking, and this book's estimators
+# are the right tools for finding it. As a check, here is the number of cycles in one catalogue.
 
 # %%
 rng = np.random.default_rng(seed)
@@ -252,9 +252,9 @@ assert points[2].prod() > points[1].prod() > points[0].prod()
 # ## How many cycles among a hundred items?
 #
 # We draw fresh catalogues as the paper does, and count. Besides the two readings, we vary what else
-# could have produced the published count. One candidate is rounding: a program that compares scores
-# to a few decimals switches term 2 on. So we give the model a **tolerance**, within which scores
-# count as equal.
+# could have produced the published count. One candidate is rounding: a program that rounds scores
+# before comparing them switches term 2 on. So we give the model a **tolerance**, within which
+# scores count as equal.
 
 # %%
 variants = {
@@ -340,7 +340,7 @@ order = np.argsort(-ranking_scores(world.probabilities))
 ranked = world.probabilities[np.ix_(order, order)]
 
 # %%
-fig, axes = plt.subplots(1, 2, figsize=(7.4, 3.5))
+fig, axes = plt.subplots(1, 2, figsize=(7.4, 3.5), sharey=True)
 image = axes[0].imshow(ranked, cmap="RdBu", vmin=0, vmax=1, extent=(0.5, 100.5, 100.5, 0.5))
 fig.colorbar(image, ax=axes[0], shrink=0.75, label="P(row wins)")
 axes[0].set_title("Win probabilities")
@@ -348,8 +348,9 @@ rows, columns = np.nonzero(np.tril(beats(ranked)))
 axes[1].plot([1, 100], [1, 100], color="#BBBBBB", linewidth=1)
 axes[1].plot(columns + 1, rows + 1, ".", color=RED, markersize=4)
 axes[1].set(xlim=(0.5, 100.5), ylim=(100.5, 0.5), aspect=1, title="Upsets")
+axes[0].set(ylabel="Rank of the row")
 for ax in axes:
-    ax.set(xlabel="Rank of the column", ylabel="Rank of the row")
+    ax.set(xlabel="Rank of the column")
     ax.grid(False)
 bk.figure(
     fig,

@@ -62,7 +62,8 @@ def interval(estimate, digits=0):
 # %% [markdown]
 # ## The learner
 #
-# Start with the smallest case that no ranking can describe.
+# Start with the smallest case that no ranking can describe. The table gives the learner's chance
+# that the row beats the column.
 
 # %%
 hands = pr.Comparisons.from_counts(
@@ -110,7 +111,7 @@ assert abs(pr.fit(hands).probability("rock", "scissors") - 0.5) < 1e-6
 # above. To predict we want the posterior's *mean*, and expectation propagation
 # {cite:p}`minka2001` gets it with a tool that we already have.
 #
-# Suppose that every pair $e$ were a Gaussian measurement, with a target $t_e$ and a conductance
+# Suppose that every pair $e$ were a Gaussian measurement, with a target $y_e$ and a conductance
 # $c_e$. The posterior would be Gaussian, and {ref}`one weighted least squares
 # <least-squares-laplacian>` would give its mean and covariance. To choose the measurement of one
 # pair, take it out, and let the others forecast that pair: $z \sim N(\mu, V)$. The chance of its
@@ -125,7 +126,7 @@ assert abs(pr.fit(hands).probability("rock", "scissors") - 0.5) < 1e-6
 # and its variance to $V - V^2 q$. A Gaussian measurement has just that effect if
 #
 # $$
-# c_e = \frac{q}{1 - V q}, \qquad t_e = \mu + \frac{g}{q} .
+# c_e = \frac{q}{1 - V q}, \qquad y_e = \mu + \frac{g}{q} .
 # $$ (better-site)
 
 # %%
@@ -167,8 +168,8 @@ assert mode < centre - 0.5 and abs(np.trapezoid(z * exact, z) - centre) < 0.02
 # Any quirk or matchup, however small, turns some near-ties into cycles. So the extra parts have to
 # earn their place. Each $Z$ is a forecast of one pair from all the others, which makes
 # $\sum_e \log Z_e$ a leave-one-out score that comes free. The learner fits scores alone, then adds
-# quirks, then matchups. It keeps a richer model only if that gains six nats, and otherwise
-# predicts no cycles at all.
+# quirks, then matchups. It keeps the best of them only if that beats scores alone by six nats (a
+# factor of $e^6$ in the probability of the data), and otherwise predicts no cycles at all.
 
 # %%
 world = draw_world(rng, "decoy")
@@ -184,7 +185,8 @@ bk.table(pd.DataFrame([model.settings]), index=False)
 # We developed the learner on other worlds than the {glue:text}`worlds` drawn here. Every method
 # sees the same ten comparisons of each training pair, and nothing else. The coupled network has the
 # last chapter's plain settings, on which a search of validation data brought no clear gain under
-# decoys. We also enter two BTL fits, and the blade-chest model by itself.
+# decoys. We also enter the blade-chest model by itself, and two BTL fits: the default, against
+# which the second target is judged, and one with {ref}`a learned prior <few-priors>`.
 
 # %%
 drawn = [draw_world(rng, "decoy") for _ in range(worlds)]
@@ -243,6 +245,8 @@ over_btl, gap = (
     means["log_loss"] - means["log_loss"]["truth"],
 )
 assert 0.42 < halving.value < 0.75 and loss.upper < 1 and 0.84 < over_btl.value < 1.07
+over_prior = versus(runs, "learner", "prior", "log_loss")
+assert over_prior.upper < 1
 first_target = "met" if halving.value <= 0.5 else "missed"
 bk.glue(
     worlds=worlds,
@@ -251,6 +255,7 @@ bk.glue(
     over_btl=over_btl.value,
     loss_gain=1 - loss.value,
     excess_gain=1 - gap["learner"] / gap["btl"],
+    prior_gain=1 - over_prior.value,
 )
 
 # %% [markdown]
@@ -261,9 +266,10 @@ bk.glue(
 # target is {glue:text}`first_target`**. Most of that gain is available to plain BTL, against
 # which the ratio is {glue:text}`over_btl:.2f`.
 #
-# **The second target is met.** The log loss is {glue:text}`loss_gain:.1%` below BTL's. Most of any
-# log loss here is the games' own randomness, which even the true probabilities pay. Of the rest,
-# the learner removes {glue:text}`excess_gain:.0%`.
+# **The second target is met.** The log loss is {glue:text}`loss_gain:.1%` below the default fit's,
+# and {glue:text}`prior_gain:.1%` below the learned prior's. Most of any log loss here is the games'
+# own randomness, which even the true probabilities pay. Of the rest of the default fit's, the
+# learner removes {glue:text}`excess_gain:.0%`.
 #
 # The split also holds validation pairs, which our learner has no need of. It could train on them.
 # To be fair we then let every method do so.
@@ -293,8 +299,8 @@ bk.glue(level=level.value, uneven=uneven.value)
 # The second is that seven pairs in ten never meet. To measure what this costs, give a learner
 # everything but the attributes: the equation, its λ, and the uniform law that the attributes were
 # drawn from. Let it compute the posterior, and choose the order with the fewest expected
-# disagreements. No method that sees only the comparisons can beat this **ideal learner** on
-# average, because it minimises the very thing that we average.
+# disagreements. On average, no method that sees only the comparisons can order all the pairs better
+# than this **ideal learner**. We score it on the test pairs, like the others.
 #
 # We sample its posterior by moving one item at a time in the attribute plane, under the Metropolis
 # rule. Such a chain is hard to start, so we cheat and start it at the true attributes. They are
@@ -367,9 +373,9 @@ bk.glue(
 # After {glue:text}`sweeps` sweeps the ideal learner stands at {glue:text}`ideal:.2f` of the
 # coupled network's PDA ({glue:text}`ideal_low:.2f` to {glue:text}`ideal_high:.2f`;
 # {numref}`better-ideal`). That is {glue:text}`room:.2f` of our learner's. A finite chain gives an
-# estimate and not a proof: its memory flatters it, and its few samples cost it a little.
-# But it says that a half is about what one gets by knowing the formula and starting from the
-# answer, and that leaves little hope for a method that does neither.
+# estimate and not a proof: its memory flatters it, while its few samples and a merely local search
+# for the order cost it a little. But it says that a half is about what one gets by knowing the
+# formula and starting from the answer, and that leaves little hope for a method that does neither.
 #
 # Even so helped, the ideal learner recovers only {glue:text}`ideal_share:.0%` of the cycles. Ten
 # comparisons of 30% of the pairs give too blurred a map of the attribute plane.
@@ -412,8 +418,9 @@ fig.legend(*axes[0].get_legend_handles_labels(), loc="outside upper center", nco
 bk.figure(
     fig,
     "better-cycles",
-    caption=f"""More games between the same pairs find few more cycles. Once every pair is compared,
-    more games find nearly all. Our learner on {growth_worlds} worlds, with 95% intervals.""",
+    caption=f"""On the training pairs alone, most cycles stay hidden however many the games. Once
+    every pair is compared, more games find nearly all. Our learner on {growth_worlds} worlds, with
+    95% intervals.""",
     alt="""Two panels. On training pairs the recovered and false curves both stay far below the
     target. On all pairs the recovered curve rises through the target and the false one falls.""",
 )
@@ -484,7 +491,8 @@ shown = {
     "False cycles": summary["false_cycles"],
 }
 shown = pd.DataFrame(shown, summary.index).rename(NAMES | {"btl": "BTL"})
-bk.table(shown.rename_axis(["World", "Method"]), precision=0)
+formats = dict.fromkeys(["PDA", "Recovered cycles", "False cycles"], "{:,.0f}")
+bk.table(shown.rename_axis(["World", "Method"]), formats)
 
 # %% tags=["remove-input"]
 plain, cyclic = (controls[(controls["world"] == "Three hands") == it] for it in (False, True))
@@ -622,9 +630,9 @@ bk.glue(covered=checks["hit"].mean(), coverage_worlds=coverage_worlds)
 # **1.** Derive {eq}`better-site`.
 #
 # :::{dropdown} Solution
-# A measurement with conductance $c$ and target $t$ takes the precision from $1/V$ to $1/V + c$.
+# A measurement with conductance $c$ and target $y$ takes the precision from $1/V$ to $1/V + c$.
 # Setting that equal to $1/(V - V^2 q)$ gives $c = q / (1 - Vq)$. It moves the mean by
-# $(t - \mu)\, cV / (1 + cV) = (t - \mu)\, V q$. Setting that equal to $V g$ gives $t = \mu + g/q$.
+# $(y - \mu)\, cV / (1 + cV) = (y - \mu)\, V q$. Setting that equal to $V g$ gives $y = \mu + g/q$.
 # :::
 #
 # **2.** What do the target and the conductance become when the other pairs leave no doubt, so that
@@ -632,7 +640,7 @@ bk.glue(covered=checks["hit"].mean(), coverage_worlds=coverage_worlds)
 #
 # :::{dropdown} Solution
 # Then $Z$ is the likelihood at $\mu$. With $p = \sigma(\mu)$ and $k = W + W'$, we get
-# $g = W - kp$ and $c = q = kp(1 - p)$. So $t = \mu + (W - kp)/c$. These are the target and the
+# $g = W - kp$ and $c = q = kp(1 - p)$. So $y = \mu + (W - kp)/c$. These are the target and the
 # conductance of {ref}`a Newton step for the MLE <least-squares-newton>`.
 # :::
 #

@@ -55,8 +55,8 @@ soccer = bk.datasets.soccer_agents()
 # or those meant to favour B. Under Luce's rule that cannot matter: the third option may take
 # choices away, but it takes them from A and B in proportion.
 #
-# The attributes are in pounds, months and gigabytes. We rescale each set so that A and B sit at
-# $(1, 0)$ and $(0, 1)$ in some order, with more always better. Like the study's authors, we keep
+# The attributes come in many units, such as pounds and hours. We rescale each set so that A sits at
+# $(1, 0)$ and B at $(0, 1)$, with more always better. Like the study's authors, we keep
 # the people who passed all its attention checks. We leave out one similarity set, whose lookalike
 # is recorded with a value that would make it a decoy.
 
@@ -104,6 +104,7 @@ shares = between.assign(a=between["choice"] == "A")
 shares = shares.groupby(["choice_type", "favours", "participant_id"])["a"].mean()
 rng = np.random.default_rng(seed)
 fig, (left, right) = plt.subplots(1, 2, figsize=(7.5, 3.9), width_ratios=[1, 1.25])
+fig.get_layout_engine().set(wspace=0.08)
 thirds = {"attraction": ("Da", 0, -17), "similarity": ("Sb", 34, -3), "compromise": ("Ca", -40, -3)}
 for way, (third, *offset) in thirds.items():
     place = np.median([x.loc[third] for key, x in points.items() if key[0] == way], axis=0)
@@ -150,7 +151,9 @@ bk.glue(people=people, choices=len(attentive), with_a=pull["A"], with_b=pull["B"
 # ### Does the paper's model predict it?
 #
 # These are choices from three, so we extend {ref}`the decoy model <decoy-model>` in the way that
-# Luce's rule extends BTL. Option $i$ of a menu is chosen with probability proportional to
+# Luce's rule extends BTL. Adding context terms to that rule is an established device
+# {cite:p}`seshadri2019,tomlinson2021`. Option $i$ of a menu is chosen with probability
+# proportional to
 #
 # $$
 # \exp\Big(s_i + \beta_{\text{att}} \sum_{k \text{ decoy for } i} \delta_{ik}
@@ -159,11 +162,13 @@ bk.glue(people=people, choices=len(attentive), with_a=pull["A"], with_b=pull["B"
 #
 # As before, $\delta_{ik}$ is the squared distance to another option $k$. The odds of A against B
 # are then those of the paper's equation, except that each product has a free strength $s_i$ and
-# each term its own weight. With both weights zero this is Luce's rule. As in the paper, the
-# similarity term applies only to options of equal score. We take scores to be sums, as the paper
-# allows, which makes them equal in the similarity menus, and also in the compromise menus. The last
-# model below adds a term that the paper lacks: a bonus for being the middle option. The paper makes
-# no claim about these data, so this is a test of its idea in a form that we chose.
+# each term its own weight. With both weights zero this is Luce's rule.
+#
+# As in the paper, the similarity term applies only to options of equal score $S_i$. We take those
+# scores to be sums, as the paper allows, which makes them equal in the similarity menus, and also
+# in the compromise menus. The last model below adds a term that the paper lacks: a bonus for being
+# the middle option. The paper makes no claim about these data, so this is a test of its idea in a
+# form that we chose.
 #
 # One person's choices are not independent, so we hold out **whole people**: fit on all but one,
 # predict that one, and repeat. We will say that a term helps if it lowers the held-out log loss,
@@ -275,10 +280,11 @@ bk.table(weights.rename(columns=str.capitalize), precision=3)
 #    and the chance of so lopsided a cycle can be computed exactly. It is then multiplied by the
 #    number of triples that could have been picked.
 #
-# The first two are judged against data sets simulated from the fit, on the same schedule, and each
-# refitted. The 5% level is shared among the three. Ties are left out and a home advantage is
-# fitted. If votes are labelled by voter, each voter counts once on a pair, and the result must also
-# survive flipping the signs of whole voters' residuals.
+# In practice we use the default fit, which always exists. The first two questions are judged
+# against data sets simulated from it, on the same schedule, and each refitted. The 5% level is
+# shared among the three. Ties are left out and a home advantage is fitted. If votes are labelled by
+# voter, each voter counts once on a pair, and the result must also survive flipping the signs of
+# whole voters' residuals.
 
 # %%
 hands = ["rock", "scissors", "paper"], ["scissors", "paper", "rock"]
@@ -394,7 +400,8 @@ decisive = pr.Comparisons.from_counts(
 arena = cycle_test(decisive, home=False, seed=seed)
 print(fill(f"Bundesliga: {pooled.summary()}"))
 print(fill(f"Arena: {arena.summary()}"))
-bk.table(pooled.triples.head(3).rename(columns={"p_value": "p"}), index=False)
+columns = {"a_b": "a over b", "b_c": "b over c", "c_a": "c over a", "p_value": "p"}
+bk.table(pooled.triples.head(3).rename(columns=columns), index=False)
 
 # %% tags=["remove-input"]
 flagged = sum(season.p_value <= 0.05 for season in seasons)
@@ -409,10 +416,10 @@ bk.glue(
 
 # %% [markdown]
 # Football shows nothing, though only a large effect could show in one season. The test flags
-# {glue:text}`flagged` of {glue:text}`seasons` seasons, where luck alone could be expected to flag
-# up to {glue:text}`by_luck:.1f`. The table has the most striking cycles of the pooled results: `a`
-# leads `b`, `b` leads `c` and `c` leads `a`, by the records shown. Each would make a good story,
-# and each is what a search through thousands of triples turns up anyway.
+# {glue:text}`flagged` of {glue:text}`seasons` seasons, where a test at the 5% level may flag
+# {glue:text}`by_luck:.1f` on average by luck alone. The table has the most striking cycles of the
+# pooled seasons, with each pair's wins and losses. Each would make a good story, and each is what a
+# search through thousands of triples turns up anyway.
 #
 # Arena is different. With over a million decisive votes the test confirms what
 # {doc}`the case study <arena>` saw, that BTL is not exact. But the departure is small,
@@ -508,7 +515,7 @@ bk.table(pd.DataFrame(rows, columns=columns), precision=0, index=False)
 # %%
 order = np.argsort(-strength)
 places = range(1, len(bots) + 1)
-fig, axes = plt.subplots(1, 2, figsize=(7.4, 3.5), sharey=True)
+fig, axes = plt.subplots(1, 2, figsize=(7.4, 3.4), sharey=True, layout="compressed")
 look = {"cmap": "RdBu", "vmin": -1000, "vmax": 1000, "square": True, "cbar": False}
 for ax, (title, values) in zip(
     axes, {"Margins": margin, "What a ranking leaves": circulation}.items(), strict=True
@@ -543,7 +550,7 @@ bk.glue(
 
 # %% [markdown]
 # Taking every margin at face value gives {glue:text}`apparent` cycles, most of them through a pair
-# that is nearly level. Requiring {glue:text}`largest:.0f` throws on each leg leaves
+# that is nearly level. Requiring over {glue:text}`largest:.0f` throws on each leg leaves
 # {glue:text}`clear` that are beyond doubt, of which the table has the strongest. In all, the best
 # ranking leaves {glue:text}`cyclic:.0%` of the squared margins unexplained, and noise accounts for
 # {glue:text}`noise:.4%` ({numref}`real-bots`). Not all of that is cycles of favourites: a bot that
