@@ -93,7 +93,7 @@ moved = share.rank(ascending=False) - table["rank"]
 
 fig, ax = plt.subplots(figsize=(6.4, 4.2))
 ax.plot(table["score"], 100 * share, "o", markersize=4, alpha=0.7)
-for name, offset, side in (moved.idxmin(), (-14, 22), "right"), (moved.idxmax(), (8, -34), "left"):
+for name, offset, side in (moved.idxmin(), (-14, 22), "right"), (moved.idxmax(), (-8, -34), "left"):
     spot = table.loc[name, "score"], 100 * share[name]
     ax.plot(*spot, "D", color=bk.COLOURS[1])
     line = {"arrowstyle": "-", "color": bk.COLOURS[1]}
@@ -136,13 +136,13 @@ bk.glue(
 # The fit above follows Arena's conventions. It is maximum likelihood on the **Elo scale**, where
 # 400 points are odds of ten to one. Since {ref}`only gaps are determined <btl-identifiability>`,
 # one model is the **anchor**, and is fixed at 1114. {doc}`The next page <arena_published>` checks
-# the result against the ratings that Arena published.
+# the result against the ratings that Arena published. In the table, SE is the standard error.
 
 # %% tags=["hide-input"]
 top = table.head(20)
 span = top["rank_lower"].astype(str) + "–" + top["rank_upper"].astype(str)
 columns = {"Rank": top["rank"], "Model": top.index, "Rating": top["score"]}
-columns |= {"Error": top["se"], "Votes": top["games"]}
+columns |= {"SE": top["se"], "Votes": top["games"]}
 columns["Possible ranks"] = span.where(top["rank_lower"] < top["rank_upper"], top["rank"].map(str))
 bk.table(pd.DataFrame(columns).head(10), {"Votes": "{:,}"}, precision=1, index=False)
 
@@ -187,7 +187,7 @@ bk.glue(
 # The first three places are clear, and the fourth is not ({numref}`arena-leaderboard`). Over the
 # whole table, {glue:text}`unresolved` of the {glue:text}`neighbours` gaps between neighbours are
 # within their 95% margin of zero. The median gap is {glue:text}`usual_gap:.1f` points, and the
-# median error {glue:text}`usual_error:.1f`. Two cautions apply to any such table.
+# median standard error of a gap {glue:text}`usual_error:.1f`. Two cautions apply to any such table.
 #
 # **To compare two items, use the error of their gap.** Errors add in squares, and the doubt about
 # where the anchor stands, which is in both intervals, cancels in a gap. So overlap is too cautious
@@ -196,7 +196,7 @@ bk.glue(
 #
 # **A sure lead need not be a large one.** The leader is {glue:text}`lead:.0f` points ahead, with a
 # standard error of {glue:text}`lead_error:.1f`. That means that it would take
-# {glue:text}`lead_chance:.1%` of the votes against the runner-up.
+# {glue:text}`lead_chance:.1%` of the votes against the runner-up, with a tie as half.
 #
 # ## Does the estimator matter?
 
@@ -358,6 +358,6 @@ print(f"The spread grows {stretch:.2f} times, and {(1 + agreement) / 2:.1%} of p
 #
 # :::{dropdown} Solution
 # Near $p = \tfrac12$, a vote has variance $\tfrac14 - \tfrac1{12} = \tfrac16$, and the score moves
-# by 4 for each unit of $p$. One unit of score is $400/\ln 10 \approx 174$ points, so $k$ votes give
-# a standard error of $174 \cdot 4/\sqrt{6k}$ points. That is 1 when $k$ is about 80,000.
+# by 4 for each unit of $p$. One unit of score is $400/\log 10 \approx 174$ points, so $k$ votes
+# give a standard error of $174 \cdot 4/\sqrt{6k}$ points. That is 1 when $k$ is about 80,000.
 # :::

@@ -8,7 +8,8 @@
 # that Chatbot Arena {cite:p}`chiang2024` published on 13 August 2024, as kept in Shotaro Nakamura's
 # history of the leaderboard. The votes are dated one day later, so the match cannot be exact. We
 # ask that every rating be met within 3 Elo points, which is less than half a percentage point in
-# the chance of a win.
+# the chance of a win. We had seen the differences when we set that margin, so we also test below
+# whether a wrong method could meet it.
 
 # %% tags=["hide-input"]
 import matplotlib.pyplot as plt
@@ -40,7 +41,8 @@ largest = both.loc[both["difference"].abs().nlargest(5).index]
 for name, row in largest.head(2).iterrows():
     spot = row["published"], row["difference"]
     ax.annotate(name, spot, (-6, 0), textcoords="offset points", ha="right", va="center")
-ax.set(xlabel="Published rating (Elo points)", ylabel="Ours less published", ylim=(-3.6, 3.6))
+ax.set(xlabel="Published rating (Elo points)", ylabel="Ours less published (Elo points)")
+ax.set_ylim(-3.6, 3.6)
 bk.figure(
     fig,
     "arena-published-differences",
@@ -80,7 +82,8 @@ bk.table(shown, {"Votes": "{:,}"}, precision=1)
 # ## Could the check have failed?
 #
 # A test is worth only as much as its power to reject a wrong answer. Here is the same comparison
-# for other reasonable ways to rank the same votes.
+# for other reasonable ways to rank the same votes. The table gives the median and the largest
+# distance from the published ratings, and the number of models that miss the margin.
 
 
 # %%
@@ -113,5 +116,5 @@ assert not beyond.iloc[:2].any() and 0 < beyond["WLS"] < 6 and (beyond.iloc[3:] 
 # arithmetic and our reading of Arena's method: an unweighted BTL fit, in which either kind of tie
 # is half a win.
 #
-# So far we have taken the standard errors on trust. {doc}`The next chapter <resistance>` derives
-# them, and begins our replication of the talk's analysis.
+# So far we have used the standard errors without deriving them.
+# {doc}`The next chapter <resistance>` does so, and begins our replication of the talk's analysis.

@@ -48,8 +48,7 @@ from pairrank import gallery, metrics, simulate, theory
 # For any weights of range $b$, with $k$ games on each edge,
 #
 # $$
-# \frac{4\, n \bar\Omega}{k} \;\le\; \operatorname{Tr} L^+ \;\le\;
-# \Big(b + 2 + \frac1b\Big) \frac{n \bar\Omega}{k} .
+# 4 \;\le\; \frac{k \operatorname{Tr} L^+}{n \bar\Omega} \;\le\; b + 2 + \frac1b .
 # $$
 # :::
 #
@@ -150,13 +149,13 @@ bk.figure(
 # %% [markdown]
 # ### Growth with the number of items
 #
-# The talk's table lists rates for the error of one score, {eq}`bounds-per-item`, and not for the
-# total. We compute $\sqrt{\bar\Omega}$ and the bound {eq}`bounds-negahban` exactly, at five sizes,
-# and fit a power of $n$ to each ({numref}`bounds-growth`). Like the table, we leave out $k$ and the
-# factor $\sqrt{\log n}$.
+# The talk's table does not say which error it lists. Its rates fit the error of one score,
+# {eq}`bounds-per-item`, and not the total, so we read it that way. We compute $\sqrt{\bar\Omega}$
+# and the bound {eq}`bounds-negahban` exactly, at five sizes, and fit a power of $n$ to each
+# ({numref}`bounds-growth`). Like the table, we leave out $k$ and the factor $\sqrt{\log n}$.
 #
-# The rates are upper bounds, so we count an entry as right if its fitted power is at most 0.1 above
-# the listed one. The grids can be computed at far larger sizes, so we ask more of them:
+# The rates are upper bounds, so we count a rate for WLS as right if its fitted power is at most 0.1
+# above the listed one. The grids can be computed at far larger sizes, so we ask more of them:
 # $\bar\Omega$ must grow by less than 10% from a thousand items to a million.
 
 # %%
@@ -176,11 +175,11 @@ def bounds_of(names, rng):
             }
 
 
+# %%
 fixed = pd.DataFrame(bounds_of([name for name in families if name not in random_families], None))
 drawn = simulate.repeat(lambda rng: bounds_of(random_families, rng), graph_draws, (seed, 1))
 growth = pd.concat([fixed, drawn])
 
-# %%
 published = pd.DataFrame(
     {
         "wls": [0.5, 0.5, 0, 0, 0, 0, 0.5, 0, 0],
@@ -211,9 +210,10 @@ fig.legend(handles[:3], texts[:3], loc="outside upper center", ncols=3)
 bk.figure(
     fig,
     "bounds-growth",
-    caption=f"""Computed bounds (markers) follow the talk's rates (dashes). The resistance bound
-    grows only where the graph is long and thin. The random families show geometric means of
-    {graph_draws} graphs with 95% intervals, and the rest is exact.""",
+    caption=f"""Computed bounds (markers) follow the talk's rates (dashes), or on the geometric
+    graph fall below them. The resistance bound grows fast only where the graph is long and thin.
+    The random families show geometric means of {graph_draws} graphs with 95% intervals, and the
+    rest is exact.""",
     alt="""Nine log-log panels. In all but the last, Rank Centrality's bound climbs more steeply
     than the resistance bound, which is flat in six of them.""",
 )
@@ -271,7 +271,8 @@ largest = fixed[fixed["n"] == 729].set_index("family")["wls"]
 assert largest["Barbell"] > 5 * largest["Star"]
 assert of_b["hostile"].max() < 0.5 and (of_b["random"] < of_b["hostile"]).all()
 assert (fitted.loc[random_families, "wls"] < 0).all()
-assert (fitted["wls"] < fitted["rank_centrality"]).drop(random_families).all()
+slower = (fitted["wls"] < fitted["rank_centrality"]).drop(random_families)
+assert slower.all()
 bk.glue(
     barbell_over_star=largest["Barbell"] / largest["Star"],
     hostile=of_b["hostile"].max(),
@@ -336,9 +337,9 @@ bk.glue(plane_step=plane_step)
 
 # %% [markdown]
 # In the plane each tenfold growth adds {glue:text}`plane_step:.3f` ohms ({numref}`bounds-plane`),
-# so $\bar\Omega \approx \log(n)/4\pi$ plus a constant. The reason is that a current spreading from
-# an item crosses a ring of about $r$ parallel edges at distance $r$, and $\sum 1/r$ diverges. In
-# space the shell has about $r^2$ edges, and the sum converges. The table's entry for the 2D grid
+# so $\bar\Omega \approx \log(n)/(4\pi)$ plus a constant. The reason is that a current spreading
+# from an item crosses a ring of about $r$ parallel edges at distance $r$, and $\sum 1/r$ diverges.
+# In space the shell has about $r^2$ edges, and the sum converges. The table's entry for the 2D grid
 # should therefore carry a factor $\sqrt{\log n}$, which is mild, and may well have been left out on
 # purpose.
 
@@ -353,7 +354,8 @@ bk.verdict(
     "does not hold" if not bound_holds else "holds" if right.all() else "holds in part",
     ours=rf"""The bound holds on all nine families, and {right.sum()} of the {len(right)} rates are
     right. The 2D grid needs a further $\sqrt{{\log n}}$. The power of $b$ is at most
-    {of_b["hostile"].max():.2f}, where the table allows 1.""",
+    {of_b["hostile"].max():.2f}, where the table allows 1. The bound grows more slowly with $n$ than
+    Rank Centrality's on {slower.sum()} of the {len(slower)} families that are not random.""",
     rule="""Holds if no computed error exceeds the bound and all nine rates are right: fitted powers
     at most 0.1 above the table's, and grids that level off. In part if only some rates fail.""",
 )
@@ -399,7 +401,7 @@ bk.verdict(
 # $s_z$. Then as $k$ grows, every estimator, even one that knows $s$, has
 #
 # $$
-# \mathbb E\,\|\hat s - s_z\|^2 \;\ge\; \Big(\frac{4}{27} - o(1)\Big) \operatorname{Tr} L^+ ,
+# \mathbb E\,\|\hat s - s_z\|^2 \ge \bigl(\tfrac{4}{27} - o(1)\bigr) \operatorname{Tr} L^+ ,
 # $$
 #
 # where the mean is over the coins and the games. So for some $z$ it does at least that badly.
@@ -449,10 +451,10 @@ bk.verdict(
 # ### A numerical check
 #
 # We play the theorem's game on a $4 \times 4$ grid with weights from 1 to 20, against every method
-# in the library. None of those knows $s$, so we add two cheats that do. One always answers $s$. The
-# other also knows $\delta$ and the directions, and weighs the evidence on each coin as Bayes' rule
-# does for large $k$ (see the exercises). It is the one that could break the bound, if any could.
-# For the library's methods we cancel the luck of each draw with
+# in the library, including some from later chapters. None of those knows $s$, so we add two cheats
+# that do. One always answers $s$. The other also knows $\delta$ and the directions, and weighs the
+# evidence on each coin as Bayes' rule does for large $k$ (Exercise 3). It is the one that could
+# break the bound, if any could. For the library's methods we cancel the luck of each draw with
 # {doc}`the last chapter's <resistance>` control variate.
 #
 # The claim holds if, for every estimator, the ratio of its squared error to $\operatorname{Tr} L^+$
@@ -474,7 +476,8 @@ def estimates(data, circuit):
             yield method, np.full(graph.n, np.nan)
     evidence = np.linalg.lstsq(circuit.modes, circuit.linear_error(data))[0]
     yield "Cheat: answers $s$", nominal
-    yield "Cheat: Bayes' rule", nominal + delta * circuit.modes @ np.tanh(delta * evidence)
+    likely_coins = np.tanh(delta * evidence)
+    yield "Cheat: Bayes' rule", nominal + delta * circuit.modes @ likely_coins
 
 
 def play(rng):
@@ -483,10 +486,12 @@ def play(rng):
         truth = nominal + delta * circuit.modes @ coins
         data = simulate.comparisons(graph, truth, circuit.k, rng)
         actual = theory.Circuit(graph, truth, circuit.k)
-        luck = (actual.linear_error(data) ** 2).sum() - actual.squared_error()  # its mean is zero
+        # The control variate, whose mean is zero.
+        luck = (actual.linear_error(data) ** 2).sum() - actual.squared_error()
         for method, scores in estimates(data, circuit):
-            error = metrics.squared_error(scores, truth) - (luck if method in pr.METHODS else 0)
-            yield {"method": method, "k": circuit.k, "risk": error / circuit.squared_error()}
+            error = metrics.squared_error(scores, truth) - luck * (method in pr.METHODS)
+            ratio = error / circuit.squared_error()
+            yield {"method": method, "k": circuit.k, "risk": ratio}
 
 
 played = simulate.repeat(play, trials, (seed, 4))
@@ -529,8 +534,8 @@ bk.verdict(
     "W8",
     "holds" if (above & level).all() else "does not hold",
     ours=rf"""At $k$ = 10,000 the library's {len(ours)} methods have {ours.min():.2f} to
-    {ours.max():.2f} times $\operatorname{{Tr}} L^+$. An estimator told the prior has {bayes:.2f}.
-    The proof's constant is 4/27, or {4 / 27:.2f}.""",
+    {ours.max():.2f} times $\operatorname{{Tr}} L^+$. An estimator told how the scores were drawn
+    has {bayes:.2f}. The proof's constant is 4/27, or {4 / 27:.2f}.""",
     rule="""Holds if every estimator's ratio has its 95% interval above 4/27 at the two largest $k$,
     and changes by less than 25% between them.""",
 )
@@ -540,13 +545,13 @@ bk.verdict(
 # {glue:text}`bayes:.2f` ({numref}`bounds-risk`). A simulation cannot try every estimator, which is
 # what the proof is for. It does show that the proof's constant is of the right size.
 #
-# The figure also shows what optimality up to a constant leaves unsaid. Methods can share a rate and
-# still differ by a factor that matters, and {doc}`the next chapter <experiments>` measures those
-# factors.
+# Optimality up to a constant leaves something unsaid. Methods can share a rate and still differ by
+# a factor, which is small on this grid. {doc}`The next chapter <experiments>` finds where it is
+# large.
 #
 # ## Recap
 #
-# - The typical error of a score is at most about $\sqrt{b\,\bar\Omega/k}$, where $\bar\Omega$ is
+# - The typical error of a score is at most of order $\sqrt{b\,\bar\Omega/k}$, where $\bar\Omega$ is
 #   the graph's average resistance.
 # - It grows like $\sqrt n$ on lines, circles and barbells, and like $\sqrt{\log n}$ in the plane.
 #   It does not grow on stars, 3D grids or well-connected random graphs.
@@ -559,7 +564,7 @@ bk.verdict(
 #
 # :::{dropdown} Solution
 # $\bar\Omega = \sum_{i<j} \Omega_{ij} / n^2$, and on a tree a resistance is a distance. On the line
-# the distances add up to $n(n^2 - 1)/6$, so $\bar\Omega = (n^2 - 1)/6n \approx n/6$. On the star,
+# the distances add up to $n(n^2 - 1)/6$, so $\bar\Omega = (n^2 - 1)/(6n) \approx n/6$. On the star,
 # $n - 1$ pairs are one step apart and the rest are two, which gives $(n-1)^2/n^2 < 1$.
 # :::
 #

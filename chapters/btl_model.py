@@ -39,11 +39,14 @@ from pairrank import gallery, simulate
 # ratio $w_i/w_j$, so **odds multiply along a chain**. Ash has odds of 2 against Birch, and Birch
 # odds of 3 against Cedar. Ash therefore has odds of 6 against Cedar, and wins six times in seven.
 #
-# Logarithms turn those products into sums. With the **score** $s_i = \log w_i$,
+# Logarithms turn those products into sums. With the **score** $s_i = \log w_i$ and the logistic
+# function $\sigma(x) = 1/(1 + e^{-x})$,
 #
 # $$
-# p_{ij} = \sigma(s_i - s_j), \qquad \sigma(x) = \frac{1}{1 + e^{-x}}, \qquad
-# \log \frac{p_{ij}}{p_{ji}} = s_i - s_j .
+# \begin{aligned}
+# p_{ij} &= \sigma(s_i - s_j), \\
+# \log (p_{ij}/p_{ji}) &= s_i - s_j .
+# \end{aligned}
 # $$ (btl-model)
 #
 # Items lie on a line, and the gap between two of them is the log of their odds. A chess player's
@@ -68,15 +71,14 @@ bk.table(pd.DataFrame(scale), formats, precision=1, index=False)
 # won $W_{ij}$ and $j$ won $W_{ji}$. The log of the probability of these results is
 #
 # $$
-# \ell(s) = \sum_{(i,j)} W_{ij} \log \sigma(s_i - s_j) + W_{ji} \log \sigma(s_j - s_i),
+# \ell(s) = \sum_{(i,j)} \bigl[ W_{ij} \log p_{ij} + W_{ji} \log p_{ji} \bigr],
 # $$ (btl-likelihood)
 #
 # and the **maximum-likelihood estimate** (MLE) is the $\hat s$ that makes it largest. Since
-# $(\log \sigma)' = 1 - \sigma$, the gradient is simple:
+# $(\log \sigma)' = 1 - \sigma$, the gradient is an item's wins less its expected wins:
 #
 # $$
-# \frac{\partial \ell}{\partial s_i} = \sum_{j} \bigl( W_{ij} - k_{ij}\, p_{ij} \bigr)
-# = \text{wins of } i \;-\; \text{expected wins of } i .
+# \frac{\partial \ell}{\partial s_i} = \sum_{j} \bigl( W_{ij} - k_{ij}\, p_{ij} \bigr) .
 # $$ (btl-gradient)
 #
 # So the MLE is the set of scores under which **every item is expected to win exactly as often as it
@@ -358,9 +360,10 @@ bk.glue(difference=difference)
 # \end{aligned}
 # $$ (btl-balance)
 #
-# Both ask that an item's surprises cancel. MLE weighs each pair by its number of games, which is
-# how much it knows. Rank Centrality weighs it by the *strength* of its two items, and so pays
-# little attention to games between weak ones. We
+# The last bracket is a pair's *surprise*: its share of wins less the predicted share. Both methods
+# ask that an item's surprises cancel. MLE weighs each pair by its number of games, which is how
+# much it knows. Rank Centrality weighs it by the *strength* of its two items, and so pays little
+# attention to games between weak ones. We
 # {ref}`measure the cost <experiments-hidden-weights>` later. Nor does it escape
 # {prf:ref}`btl-ford`: a fan who reaches an unbeaten item never leaves.
 #
@@ -383,7 +386,7 @@ bk.glue(difference=difference)
 # :::{dropdown} Solution
 # By {eq}`btl-gradient`, $W = k\,\sigma(\hat s_1 - \hat s_2)$, so the gap is $\log(W/(k - W))$. On a
 # tree the gaps along the edges can be chosen freely, so each is the log of that pair's ratio of
-# wins. Every surprise is then zero, and Rank Centrality gives the same answer. Estimators can
+# wins. Every surprise is then zero, and Rank Centrality gives the same answer. The two can
 # disagree only about how to settle the conflicts around cycles.
 # :::
 #
@@ -400,10 +403,10 @@ bk.glue(difference=difference)
 # the BTL model.
 #
 # :::{dropdown} Solution
-# Let $T_i = e^{-(s_i + G_i)}$. Then $\Pr(T_i \ge t) = \Pr(G_i \le -s_i - \log t) = e^{-w_i t}$, so
-# $T_i$ is exponential with rate $w_i$. The better performance has the smaller $T$, and of two
-# exponential clocks the first rings first with probability $w_i/(w_i + w_j)$. Normal noise gives
-# the model of {cite:t}`thurstone1927` instead.
+# Let $T_i = e^{-(s_i + G_i)}$. Then $T_i \ge t$ just when $G_i \le -s_i - \log t$, which has
+# probability $e^{-w_i t}$. So $T_i$ is exponential with rate $w_i$. The better performance has the
+# smaller $T$, and of two exponential clocks, $i$'s rings first with probability $w_i/(w_i + w_j)$.
+# Normal noise gives the model of {cite:t}`thurstone1927` instead.
 # :::
 #
 # **4.** Rearrange the likelihood equation as $w_i = \sum_j W_{ij} \big/ \sum_j k_{ij}/(w_i + w_j)$.

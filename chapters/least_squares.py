@@ -35,8 +35,9 @@ from pairrank import gallery, metrics, simulate
 # s_i - s_j \approx \log R_{ij} .
 # $$
 #
-# There are usually more pairs than items, so the equations conflict. The obvious remedy is **least
-# squares** (LS): minimise $\sum_{(i,j)} (s_i - s_j - \log R_{ij})^2$.
+# We call $\log R_{ij}$ the pair's **target**. There are usually more pairs than items, so the
+# equations conflict. The obvious remedy is **least squares** (LS): minimise
+# $\sum_{(i,j)} (s_i - s_j - \log R_{ij})^2$.
 #
 # In our triangle, the route from Ash to Cedar through Birch gives a gap of $0 + 0$, and the direct
 # route gives $\log 9$. Whatever the scores, the three residuals must make up this discrepancy
@@ -140,26 +141,26 @@ bk.verdict(
     rule="""The talk's formula is for large $k$. It holds if, at $k = 1000$, the exact variance at
     odds of nine to one is between 2.5 and 3.5 times that at even odds.""",
     ours=f"""${1000 * exact_variance(1000, 0.9):.2f}/k$ against
-    ${1000 * exact_variance(1000, 0.5):.2f}/k$, which is {noisier[1000]:.2f} times larger. With only
-    ten games the ratio is {noisier[10]:.2f}.""",
+    ${1000 * exact_variance(1000, 0.5):.2f}/k$, which is {noisier[1000]:.2f} times as large. With
+    only ten games the ratio is {noisier[10]:.2f}.""",
 )
 
 # %% tags=["remove-input"]
-assert noisier[10] < 1.5
-bk.glue(noisier_at_ten=noisier[10], whitewash=0.9**10)
+assert noisier[10] < 1
+bk.glue(whitewash=0.9**10)
 
 # %% [markdown]
-# Mind the small print ({numref}`least-squares-spread`). With just ten games, the ratio of the two
-# variances is {glue:text}`noisier_at_ten:.2f`. A nine-to-one favourite then wins all ten
-# {glue:text}`whitewash:.0%` of the time, and the half win cuts off the long tail.
+# Mind the small print ({numref}`least-squares-spread`). With just ten games, the lopsided pair is
+# no noisier at all. A nine-to-one favourite then wins all ten {glue:text}`whitewash:.0%` of the
+# time, and the half win cuts off the long tail.
 #
 # An equation with a larger variance should count for less. **Weighted least squares** (WLS) divides
 # each squared residual by its variance. The true $v$ depends on the weights that we are looking
-# for, so the talk estimates it from the pair's own result, as $v_e = R_e + 2 + 1/R_e$:
+# for, so the talk estimates it from the pair's own result, as $v_e = R_e + 2 + 1/R_e$. With
+# $c_e = k_e/v_e$, the estimate $\hat s$ solves
 #
 # $$
-# \hat s = \arg\min_s \sum_{e = (i,j)} c_e \, (s_i - s_j - \log R_e)^2, \qquad
-# c_e = \frac{k_e}{v_e} .
+# \min_s \sum_{e = (i,j)} c_e \, (s_i - s_j - \log R_e)^2 .
 # $$ (least-squares-wls)
 #
 # We call $c_e$ the pair's **conductance**, and $1/c_e$ its resistance, for reasons that
@@ -213,7 +214,7 @@ bk.table(system)
 # The matrix $L$ is the weighted **graph Laplacian**, and can be read straight off the graph. Off
 # the diagonal it holds minus the conductance of each pair, or zero if the two never met. On the
 # diagonal it holds each item's total conductance. (The talk writes $L_V = B V^{-1} B^\top$, which
-# is our $L$ divided by $k$.) Three properties follow from
+# is our $L$ divided by $k$.) It has three useful properties. The first two follow from
 # $x^\top L x = \sum_{(i,j)} c_{ij} (x_i - x_j)^2$.
 #
 # 1. $L$ is symmetric and positive semidefinite, so a solution is a minimum.
@@ -287,7 +288,7 @@ bk.glue(
 # weights are log-uniform over a range $b = \max w / \min w$ of 20, which is the talk's range, or
 # of 400. All methods see the same games, and the error is $\lVert \hat s - s \rVert^2$. The
 # library's default, {ref}`smoothed MLE <btl-smoothed>`, comes along for comparison. Of the half
-# win, we ask that it give a finite answer whenever some pair is one-sided.
+# win, we ask that it give a finite answer even when one side of a pair wins nothing.
 
 # %%
 n, ranges, lengths = 30, [20, 400], [3, 10, 30, 100, 300, 1000]
@@ -317,8 +318,9 @@ at_ten = runs.query("b == 20 and k == 10")["whitewash"].mean()
 bk.verdict(
     "W3",
     "holds" if len(spoilt) and finite.all() else "does not hold",
-    rule="Holds if LS and WLS are finite on every simulated data set that has a one-sided pair.",
-    ours=f"""Finite on {finite.sum():,} of {len(spoilt):,} such data sets. Without the rule,
+    rule="""Holds if LS and WLS are finite on every simulated data set in which one side of some
+    pair wins nothing.""",
+    ours=f"""Finite on {finite.sum():,} of {len(spoilt):,} such data sets. Without the half win,
     {at_ten:.0%} of the {trials} data sets with $b = 20$ and $k = 10$ would have no answer.""",
 )
 
@@ -390,15 +392,21 @@ bk.glue(saving_narrow=1 - value[20, 1000], saving_wide=1 - value[400, 1000])
 # With $W_e$ for the wins of each edge's first item, they read
 #
 # $$
-# \nabla \ell = B\,(W - kp), \qquad
-# -\nabla^2 \ell = B C B^\top = L, \qquad c_e = k_e\, p_e (1 - p_e) .
+# \begin{aligned}
+# \nabla \ell &= B\,(W - kp), \\
+# -\nabla^2 \ell &= B C B^\top = L, \\
+# c_e &= k_e\, p_e (1 - p_e) .
+# \end{aligned}
 # $$
 #
 # The curvature is a Laplacian, and its conductances are again $k/v$. Newton's method moves to the
 # $s'$ with $L (s' - s) = \nabla \ell$. Add $Ls = B C B^\top s$ to both sides:
 #
 # $$
-# L s' = B C z, \qquad z_e = (s_i - s_j) + \frac{W_e - k_e p_e}{c_e} .
+# \begin{aligned}
+# L s' &= B C z, \\
+# z_e &= (s_i - s_j) + \frac{W_e - k_e p_e}{c_e} .
+# \end{aligned}
 # $$ (least-squares-step)
 #
 # This is {eq}`least-squares-normal` with another target. **Each Newton step is a weighted
@@ -474,7 +482,7 @@ bk.table(progress, {"Distance from the MLE": "{:.0e}"}, precision=6, index=False
 # :::{dropdown} Solution
 # Every result is 1–0, so $R$ is $2$ or $\tfrac12$, and $v = 4.5$ either way. Equal conductances
 # cancel from {eq}`least-squares-normal`. Every target is $\pm\log 2$ however far apart the items
-# are, which is why neither method suits data with single games.
+# are, which is why both methods flatten the scores when each pair meets only once.
 # :::
 #
 # **3.** On a complete graph, show that the LS score of an item is the sum of its $\log R_{ij}$,

@@ -147,9 +147,10 @@ bk.verdict(
     ["does not hold", "holds in part", "holds"][parts],
     rule="""Holds if Nice's schedule was harder than Reims's, with a 95% interval above zero, and
     allowing for schedules reverses at least one pair of clubs. Holds in part if only one is so.""",
-    ours=f"""Nice's average match was harder by {harder:.2f} ± {harder_margin:.2f} in score.
-    Schedules reverse {len(overtaken)} of {n * (n - 1) // 2} pairs ({reversals or "none"}). Nice
-    leads Reims by {gap:.2f}, with a standard error of {gap_error:.2f}.""",
+    ours=f"""Nice's average match was harder by {harder:.2f} ± {harder_margin:.2f} in score
+    (95% interval). Schedules reverse {len(overtaken)} of {n * (n - 1) // 2} pairs
+    ({reversals or "none"}). Nice leads Reims by {gap:.2f}, with a standard error of
+    {gap_error:.2f}.""",
 )
 
 # %% tags=["remove-input"]
@@ -199,8 +200,8 @@ bk.figure(
     fig,
     "ligue1-chances",
     caption=f"""Ligue 1 in 2022–23, forecast after round 26 from {simulations:,} simulations. Each
-    number is a club's chance of a place, in per cent, to within about a half. A box marks where it
-    did finish.""",
+    number is a club's chance of a place, in per cent, and a blank is under 1%. A box marks where it
+    did finish. Simulation noise is at most about half a point.""",
     alt="""A grid of clubs by places with a shaded diagonal band, narrow for Paris at the top and
     Angers at the bottom, and wide in between. The boxes lie within the band.""",
 )
@@ -275,19 +276,18 @@ bk.figure(
     fig,
     "ligue1-abandoned",
     caption=f"""The abandoned season of 2019–20, played out {simulations:,} times. Filled bars are
-    the clubs that points per game put in each group. Chances are good to about half a point.""",
+    the clubs that points per game put in each group. Simulation noise is at most about half a
+    point.""",
     alt="""Three bar charts. Paris and Marseille are nearly sure of the top three, and Toulouse of
     the bottom two. Rennes and Lille are close, and many clubs share the last top-six places.""",
 )
 
 # %% tags=["remove-input"]
 top_three, top_six, bottom_two = (chance for chance, _ in lines.values())
-assert chances.loc["Paris Saint-Germain", 1] > 0.95 and bottom_two["Toulouse FC"] > 0.95
+assert chances.loc["Paris Saint-Germain", 1] > 0.99 and bottom_two["Toulouse FC"] > 0.99
 assert abs(top_three[rennes] - top_three[lille]) < 0.25 and top_six[[nice, reims]].max() < 0.5
 assert 0.15 < 1 - bottom_two["Amiens SC"] < 0.5
 bk.glue(
-    title=chances.loc["Paris Saint-Germain", 1],
-    toulouse=bottom_two["Toulouse FC"],
     amiens_escape=1 - bottom_two["Amiens SC"],
     rennes=top_three[rennes],
     lille=top_three[lille],
@@ -299,8 +299,8 @@ bk.glue(
 # %% [markdown]
 # The decisions were not equally safe ({numref}`ligue1-abandoned`).
 #
-# - **Beyond reasonable doubt.** Paris win the title in {glue:text}`title:.1%` of the simulations,
-#   and Toulouse finish in the bottom two in {glue:text}`toulouse:.1%`.
+# - **Beyond reasonable doubt.** Paris win the title, and Toulouse finish in the bottom two, each in
+#   over 99% of the simulations.
 # - **Likely, but far from sure.** Amiens, who were relegated, climb out of the bottom two in
 #   {glue:text}`amiens_escape:.0%`.
 # - **Open.** Rennes reach the top three in {glue:text}`rennes:.0%`, and Lille in
@@ -316,7 +316,8 @@ bk.glue(
 # - Nice and Reims had the same record once a draw counts half, and Nice had the harder schedule.
 #   BTL gives it the credit that the talk asks for.
 # - The schedule was worth less than one win. That can swap neighbours, and is less than the noise.
-# - In 2019–20 the title and last place were all but settled. The European places were not.
+# - In 2019–20 the title and Toulouse's relegation were all but settled. Amiens's relegation and the
+#   last European places were not.
 #
 # We have used the model on trust so far. {doc}`The next chapter <btl_model>` opens it up.
 #

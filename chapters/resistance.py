@@ -33,8 +33,10 @@ from pairrank.graph import Graph
 # reading of the gap in their scores:
 #
 # $$
-# \log R_{ij} = s_i - s_j + \varepsilon_{ij}, \qquad
-# \operatorname{Var}\varepsilon_{ij} \approx \frac{v_{ij}}{k} = \frac{1}{k\,p(1-p)} .
+# \begin{aligned}
+# \log R_{ij} &= s_i - s_j + \varepsilon_{ij}, \\
+# \operatorname{Var}\varepsilon_{ij} &\approx \frac{v_{ij}}{k} = \frac{1}{k\,p(1-p)} .
+# \end{aligned}
 # $$
 #
 # We called this variance the pair's resistance, and its reciprocal $c_{ij} = k\,p(1-p)$ its
@@ -106,8 +108,10 @@ from pairrank.graph import Graph
 # expression is a variance:
 #
 # $$
-# \Omega_{ij} = (\mathbf e_i - \mathbf e_j)^\top L^+ (\mathbf e_i - \mathbf e_j)
-# \approx \operatorname{Var}(\hat s_i - \hat s_j).
+# \begin{aligned}
+# \Omega_{ij} &= (\mathbf e_i - \mathbf e_j)^\top L^+ (\mathbf e_i - \mathbf e_j) \\
+# &\approx \operatorname{Var}(\hat s_i - \hat s_j).
+# \end{aligned}
 # $$ (resistance-gap)
 #
 # Here is a league of six. `theory.Circuit` takes the graph, the true scores and $k$.
@@ -194,7 +198,10 @@ bk.glue(ash_to_oak=ash_to_oak, ash_se=np.sqrt(ash_to_oak), upper=current[3], low
 # $f = C B^\top L^+(\mathbf e_i - \mathbf e_j)$. Then the estimate of the gap is
 #
 # $$
-# \hat s_i - \hat s_j = (\mathbf e_i - \mathbf e_j)^\top L^+ B C \log R = \sum_e f_e \log R_e .
+# \begin{aligned}
+# \hat s_i - \hat s_j &= (\mathbf e_i - \mathbf e_j)^\top L^+ B C \log R \\
+# &= \sum_e f_e \log R_e .
+# \end{aligned}
 # $$
 #
 # **The current through a pair is the share that its result has in the estimate.** The reading of
@@ -395,15 +402,15 @@ def sweep(rng):
             scores = simulate.scores(graph.n, b, rng)
             for k in games:
                 data = simulate.comparisons(graph, scores, k, rng)
-                real = metrics.squared_error(pr.fit(data, method="wls").scores, scores)
-                linear = theory.Circuit(graph, scores, k).linear_error(data)
-                yield {"b": b, "graph": name, "k": k, "real": real, "linear": linear @ linear}
+                real = metrics.squared_error(pr.fit(data, "wls").scores, scores)
+                linear = (theory.Circuit(graph, scores, k).linear_error(data) ** 2).sum()
+                yield {"b": b, "graph": name, "k": k, "real": real, "linear": linear}
 
 
 swept = simulate.repeat(sweep, sweep_trials, (seed, 2))
-ratios = metrics.summarise(swept, ["b", "graph", "k"], "real", over="linear").sort_index()
 
 # %%
+ratios = metrics.summarise(swept, ["b", "graph", "k"], "real", over="linear").sort_index()
 fig, axes = plt.subplots(1, 2, figsize=(7.4, 4.2), sharey=True)
 for ax, b in zip(axes, (2, 20), strict=True):
     ax.axhspan(0.9, 1.1, color="#DDDDDD", linewidth=0)
@@ -417,8 +424,8 @@ fig.legend(*axes[0].get_legend_handles_labels(), loc="outside lower center", nco
 bk.figure(
     fig,
     "resistance-onset",
-    caption=f"""The prediction sets in (grey band) later when the weights are far apart, and last on
-    the densest graph. Ratios over {sweep_trials} trials, with 95% intervals.""",
+    caption=f"""The prediction sets in (grey band) last on the densest graph with the wider
+    weights. Ratios over {sweep_trials} trials, with 95% intervals.""",
     alt="""Two panels of four curves that approach one as k grows. With a wide range of weights the
     complete graphs approach from far above, and the circle and the grid from below.""",
 )
@@ -437,7 +444,7 @@ bk.table(onsets.rename_axis(index=None, columns="Sets in at k"), precision=0)
 # %% tags=["remove-input"]
 value = ratios["value"]
 dense, thin = value[20, "Complete, 60 items", 10], value[20, "Circle, 20 items", 1]
-assert dense > 1.8 and thin < 0.5
+assert dense > 1.8 and thin < 0.5 and value[2, "Circle, 20 items", 10] > 1.1
 assert onsets.iloc[3, 1] >= 100 and onsets.iloc[:, 0].max() <= 100
 assert (np.abs(value.xs(1000, level="k") - 1) < 0.1).all()
 bk.glue(dense=dense, thin=thin)
@@ -449,14 +456,14 @@ bk.glue(dense=dense, thin=thin)
 #
 # - **On a thin graph that helps.** The error is mostly noise, and shrinking reduces noise. With
 #   wide weights and one game a pair, the circle's error is {glue:text}`thin:.2f` of the prediction.
-# - **On a dense graph it hurts.** Many opponents average the noise away, but they do not average
-#   away a bias that all the edges share. With 60 items and ten games a pair the error is
-#   {glue:text}`dense:.1f` times the prediction.
+# - **On a dense graph with wide weights it hurts.** Many opponents average the noise away, but they
+#   do not average away a bias that all the edges share. With 60 items and ten games a pair the
+#   error is {glue:text}`dense:.1f` times the prediction.
 #
-# The circle also overshoots on its way, at tens of games. That is a bias of the opposite sign,
-# which {ref}`the next order of the expansion <regularization-first-order>` explains.
+# The circle also overshoots on its way, at tens of games. That is noise and not bias: there the
+# variance of $\log R$ is itself above $v/k$, as we saw in {numref}`least-squares-spread`.
 #
-# So "large $k$" means many games *for each pair*, and a denser graph needs more of them, not fewer.
+# So "large $k$" means many games *for each pair*, and a dense graph can need more, not fewer.
 # {doc}`The chapter on few comparisons <few_comparisons>` deals with data that fall short.
 #
 # ## Recap
@@ -488,10 +495,10 @@ bk.glue(dense=dense, thin=thin)
 # must $b$ be for the detour to be better?
 #
 # :::{dropdown} Solution
-# Write $v(x) = x + 2 + 1/x$. The direct plan has resistance $v(b)/2k$, and the detour has
-# $2v(\sqrt b)/k$. With $y = \sqrt b + 1/\sqrt b$ we have $v(b) = y^2$ and $v(\sqrt b) = y + 2$. The
-# detour wins when $y^2 > 4(y + 2)$, that is $y > 2 + 2\sqrt 3$, or $b$ above about 28. A player who
-# always loses tells you little about how far behind they are.
+# Write $v(x) = x + 2 + 1/x$. The direct plan has resistance $v(b)/(2k)$, and the detour
+# has $2v(\sqrt b)/k$. With $y = \sqrt b + 1/\sqrt b$ we have $v(b) = y^2$ and $v(\sqrt b) = y + 2$.
+# The detour wins when $y^2 > 4(y + 2)$, that is $y > 2 + 2\sqrt 3$, or $b$ above about 28. A player
+# who always loses tells you little about how far behind they are.
 # :::
 #
 # **3.** The league of {numref}`resistance-league` can afford 40 more games for one pair, old or

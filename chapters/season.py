@@ -29,7 +29,8 @@ from pairrank import metrics
 #
 # Six clubs have played eight matches. Birch and Cedar have each beaten both Elm and Fir. Ash has
 # met only the two strong clubs, and beat one of them. Oak has met only the two weak ones, and
-# managed a win and a draw. A win earns three points, and a draw one.
+# managed a win and a draw. A win earns three points, and a draw one. (In the code, `pr` is the
+# library `pairrank`, and `bk` and `league` are the book's own helpers.)
 
 # %%
 tiny = pd.DataFrame(
@@ -64,7 +65,10 @@ bk.glue(ash_beats_oak=ranking.probability("Ash", "Oak"), tiny_gap=gap, tiny_erro
 # between two scores:
 #
 # $$
-# \Pr(i \text{ beats } j) = \sigma(s_i - s_j), \qquad \sigma(x) = \frac{1}{1 + e^{-x}} .
+# \begin{gathered}
+# \Pr(i \text{ beats } j) = \sigma(s_i - s_j), \\
+# \sigma(x) = \frac{1}{1 + e^{-x}} .
+# \end{gathered}
 # $$
 #
 # `pr.fit` finds the scores that best explain all the results at once, here with a draw as half a
@@ -139,11 +143,10 @@ bk.glue(
 #
 # For football, BTL needs two additions. A **home effect** $\gamma$ is added to the home side's
 # score. And a draw becomes a third outcome, after {cite:t}`davidson1970`: with the gap
-# $\Delta = s_i - s_j + \gamma$,
+# $\Delta = s_i - s_j + \gamma$, the chances of a home win, a draw and an away win are in the ratio
 #
 # $$
-# \Pr(\text{home win}) : \Pr(\text{draw}) : \Pr(\text{away win})
-# = e^{\Delta/2} : \nu : e^{-\Delta/2} .
+# e^{\Delta/2} : \nu : e^{-\Delta/2} .
 # $$ (season-davidson)
 #
 # Both $\gamma$ and the tie parameter $\nu$ are fitted with the scores. The **prior** pulls every
@@ -177,14 +180,18 @@ for year, season in seasons.items():
 # ## Which rating predicts best?
 #
 # **The remaining matches.** Points are not probabilities, so to be fair we convert every rating in
-# the same way. We put $\Delta = \beta \cdot (\text{the home side's lead in the rating}) + \gamma$
-# in {eq}`season-davidson`, and fit $\beta$, $\gamma$ and $\nu$ to the *other* seasons that had the
+# the same way. If the home side leads by $x$ in the rating, we put $\Delta = \beta x + \gamma$ in
+# {eq}`season-davidson`, and fit $\beta$, $\gamma$ and $\nu$ to the *other* seasons that had the
 # same points rule, stopped at the same share. The measure is **log loss**: minus the log of the
 # chance given to what happened, averaged over the matches. Lower is better.
 #
 # **The final table.** We count the share of pairs of clubs that a rating puts in the opposite order
 # to the final table. Clubs that are level on a rating are split by goal difference, as the
 # league does today. Points have a head start here, since they are part of the final total.
+#
+# Each rating is set against points, so a negative number is a gain. The table averages over the
+# five stops, and {numref}`season-ratings` shows each. Every interval is a 95% interval that takes
+# the season as its unit, since the stops of one season share their luck.
 
 # %% tags=["hide-input"]
 leads, orders = [], []
@@ -208,7 +215,7 @@ loss = pd.concat(
 ).set_index("share", append=True)
 
 looks = {
-    "points_per_game": bk.style("points_per_game"),
+    "points_per_game": bk.style("points_per_game", markerfacecolor="white"),
     "smoothed": bk.style("smoothed", label="BTL"),
     "prior": bk.style("prior", label="BTL with a prior"),
     "goals": {"label": "Goal difference per game", "color": bk.COLOURS[1], "marker": "s"},
@@ -259,7 +266,7 @@ bk.figure(
 # %% tags=["remove-input"]
 gain = {name: over_seasons(-extra_loss[name]) for name in extra_loss}
 order_gain = {name: over_seasons(-extra_wrong[name]) for name in extra_wrong}
-assert gain["smoothed"].lower < 0 < gain["smoothed"].upper
+assert all(gain[name].lower < 0 < gain[name].upper for name in ("smoothed", "prior"))
 assert 0 < gain["prior"].value < 0.1 * -gain["nothing"].value
 assert gain["points_per_game"].lower > 0 and order_gain["points_per_game"].lower > 0
 assert over_seasons(loss["prior"] - loss["goals"]).lower > 0
@@ -277,13 +284,9 @@ bk.glue(
 )
 
 # %% [markdown]
-# Each rating is set against points, so a negative number is a gain. The table averages over the
-# five stops, and {numref}`season-ratings` shows each. Every interval is a 95% interval that takes
-# the season as its unit, since the stops of one season share their luck.
-#
 # **Points are hard to beat.** Against knowing only who is at home, points lower the log loss by
-# {glue:text}`points_gain:.1f` thousandths. BTL adds {glue:text}`btl_gain:.1f` to that, which cannot
-# be told from nothing, and with a prior it adds {glue:text}`prior_gain:.1f`. For the final table,
+# {glue:text}`points_gain:.1f` thousandths. BTL adds {glue:text}`btl_gain:.1f` to that, or
+# {glue:text}`prior_gain:.1f` with a prior, and neither can be told from zero. For the final table,
 # points put {glue:text}`wrong_early:.0%` of the pairs in the wrong order at the first stop and
 # {glue:text}`wrong_late:.0%` at the last. On average no rating saves even one pair in a hundred.
 #
@@ -297,8 +300,8 @@ bk.glue(
 #
 # Why does BTL gain so little? A league is *designed* to make points fair. Its schedule is as even
 # as a schedule can be, and when it is perfectly even, BTL gives the same order as counting wins
-# (Exercise 1). The model earns its keep where the schedule is far from even, as on
-# {doc}`a leaderboard of chatbots <arena>`.
+# with a draw as half (Exercise 1). The model earns its keep where the schedule is far from even, as
+# on {doc}`a leaderboard of chatbots <arena>`.
 #
 # (season-forecast)=
 # ## From a ranking to a forecast
@@ -329,7 +332,8 @@ bk.figure(
     fig,
     "season-chances",
     caption="""The 2008–09 Bundesliga, forecast at halfway from 10,000 simulations. Each number is a
-    club's chance of a place, in per cent, to within about one. A box marks where it did finish.""",
+    club's chance of a place, in per cent, and a blank is under 1%. A box marks where it did finish.
+    Simulation noise is at most about one point.""",
     alt="""A grid of clubs by places, shaded along a wide diagonal band. Most boxes lie in the
     band. That of Wolfsburg is in first place, far from its likeliest places.""",
 )
@@ -354,8 +358,8 @@ bk.glue(
 # A forecast is **calibrated** if, of all the events to which it gives 10%, a tenth happen. Our
 # events are "this club finishes in the top $q$", for every club, every $q$ and every stop. We test
 # four forecasts: with and without the prior, and with and without step 1. (`shrink=False` takes
-# each fit as it is.) A fifth splits level clubs by their goal difference at the stop, and not by
-# lot.
+# each fit as it is.) A fifth forecast has both, and splits level clubs by their goal difference at
+# the stop, and not by lot.
 
 # %%
 variants = {
@@ -363,7 +367,7 @@ variants = {
     "BTL, uncertain": ("smoothed", True, False),
     "Prior, exact scores": ("prior", False, False),
     "Prior, uncertain": ("prior", True, False),
-    "The same, by goals": ("prior", True, True),
+    "Both, split by goals": ("prior", True, True),
 }
 events = []
 for number, (key, table, left, fits, _, final) in enumerate(stops):
@@ -458,19 +462,19 @@ bk.glue(
 
 # %% [markdown]
 # A forecast that lacks either the prior or step 1 is clearly overconfident
-# ({numref}`season-reliability`). Take the long shots, the events given 1% to 10%. If the fitted
-# scores are taken as exact, long shots come in {glue:text}`excess_exact:.1f` times as often as
-# forecast. Drawing the scores from their errors brings that down to
+# ({numref}`season-reliability`). Take the long shots, the events given 1% to 10%. If the scores are
+# fitted with no prior and taken as exact, long shots come in {glue:text}`excess_exact:.1f` times as
+# often as forecast. Drawing the scores from their errors brings that down to
 # {glue:text}`excess_uncertain:.1f`, which is still too many. The club on top after a few rounds is
 # usually both good and lucky, and errors that are centred on its fitted score treat it as just as
 # likely to have been unlucky.
 #
 # The prior corrects much of that. With both repairs the ratio is {glue:text}`excess_both:.2f`
 # ({glue:text}`excess_lower:.2f` to {glue:text}`excess_upper:.2f`): close to calibrated, and if
-# anything still too bold. That forecast has the best Brier score of the four (the mean squared gap
-# between chance and outcome), so it has not got there by being vague. Nothing in it was fitted to
-# how any season ended. **This is why `forecast` makes both repairs by default.** Allow that long
-# shots may be a little likelier than it says.
+# anything still too bold. It has not got there by being vague, for it has the lowest Brier score of
+# the four. (That is the mean squared gap between chance and outcome, and the table's last column
+# gives each forecast's excess over this one.) Nothing in it was fitted to how any season ended.
+# **This is why `forecast` makes both repairs by default.**
 #
 # The fifth forecast is a trade. Goals carry information, so its Brier score is a little better
 # still. But it treats today's goal difference as final, and its ratio rises to
@@ -517,8 +521,8 @@ reversed_pairs
 # wins. When does our ignorance matter as much as luck?
 #
 # :::{dropdown} Solution
-# By the law of total variance it is
-# $r\,\mathbb E[p(1-p)] + r^2 u = r\,\bar p(1 - \bar p) + r(r-1)\,u$. Luck grows like $r$, and
+# By the law of total variance it is $r\,\mathbb E[p(1-p)] + r^2 u$, which equals
+# $r\,\bar p(1 - \bar p) + r(r-1)\,u$. Luck grows like $r$, and
 # ignorance like $r^2$. After $g$ games $u \approx \bar p(1-\bar p)/g$, so the two are about equal
 # when $r = g$: at halfway. Before then, ignorance is the larger part.
 # :::
