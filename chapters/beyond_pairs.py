@@ -88,7 +88,7 @@ def in_words(means):
     return f"{ratio:.2f} times the likelihood's error and {covered:.0f}% coverage"
 
 
-RULE = "WLS is within 10% of the likelihood's squared error at k = 300, and covers 92% to 98%"
+RULE = "WLS is within 10% of the likelihood's squared error at $k$ = 300, and covers 92% to 98%"
 
 # %% [markdown]
 # ## One recipe
@@ -111,8 +111,10 @@ RULE = "WLS is within 10% of the likelihood's squared error at k = 300, and cove
 # $p_1, \dots, p_r$. If the entries of $u$ sum to zero, and so do those of $u'$, then to first order
 #
 # $$
-# \operatorname{Cov}\Big(\sum_i u_i \log N_i,\ \sum_i u'_i \log N_i\Big)
-# = \sum_i \frac{u_i u'_i}{k p_i}.
+# \begin{aligned}
+# &\operatorname{Cov}(u^\top \log N,\ u'^\top \log N) \\
+# &\quad = \sum_i \frac{u_i u'_i}{k p_i}.
+# \end{aligned}
 # $$
 # :::
 #
@@ -191,9 +193,10 @@ bk.verdict(
 # has three counts, and gives two targets:
 #
 # $$
-# y_1 = \log \frac{W_{ij}}{W_{ji}} \to s_i - s_j,
-# \qquad
-# y_2 = \log \frac{T}{\sqrt{W_{ij} W_{ji}}} \to \log \nu .
+# \begin{aligned}
+# y_1 &= \log \frac{W_{ij}}{W_{ji}} \to s_i - s_j, \\
+# y_2 &= \log \frac{T}{\sqrt{W_{ij} W_{ji}}} \to \log \nu .
+# \end{aligned}
 # $$
 #
 # They share the wins, so they are correlated. {prf:ref}`beyond-log-counts`, with the coefficients
@@ -255,12 +258,13 @@ bk.glue(tie=last["tie"].mean(), slope=last["slope"].mean())
 # these ratios determine the third, and they share a count, so their covariance is not diagonal:
 #
 # $$
-# y = \begin{pmatrix} \log (N_i / N_l) \\ \log (N_j / N_l) \end{pmatrix},
-# \qquad
-# \Sigma = \begin{pmatrix} 1/N_i + 1/N_l & 1/N_l \\ 1/N_l & 1/N_j + 1/N_l \end{pmatrix}.
+# \begin{aligned}
+# y &= \begin{pmatrix} \log (N_i / N_l) \\ \log (N_j / N_l) \end{pmatrix}, \\
+# \Sigma &= \begin{pmatrix} 1/N_i + 1/N_l & 1/N_l \\ 1/N_l & 1/N_j + 1/N_l \end{pmatrix}.
+# \end{aligned}
 # $$
 #
-# The talk warns of such matrices, since they seem to rule out one resistor for each pair. But the
+# The talk warns of such matrices. They seem to rule out one resistor for each pair, but the
 # circuit survives.
 #
 # :::{prf:proposition} A choice is a small circuit
@@ -324,7 +328,7 @@ bk.figure(
     draw(contests.query("placed == 1"), looks("Luce's likelihood", "As separate pairs")),
     "beyond-best",
     caption=f"""The best of three. Separate pairs give nearly the same scores, with intervals that
-    are too narrow. Means of {trials} trials, with 95% intervals.""",
+    are too narrow once $k$ is large. Means of {trials} trials, with 95% intervals.""",
     alt="Three error curves nearly coincide. Coverage settles at 95% for two, and lower for one.",
 )
 
@@ -352,7 +356,7 @@ bk.verdict(
 )
 
 # %% [markdown]
-# That answers the opening question. Entered as separate games, the 95% intervals cover
+# That answers the opening question. At $k = 300$, the shortcut's 95% intervals cover
 # {glue:text}`ranked_cover:.0f`% for rankings of three ({numref}`beyond-ranked`), and
 # {glue:text}`best_cover:.0f`% for the best of three ({numref}`beyond-best`). It gets worse as the
 # sets grow (Exercise 2).
@@ -416,7 +420,7 @@ assert means.ratio["shortcut"] > 1.3
 bk.verdict(
     "W20",
     "holds" if extends(means) else "does not hold",
-    ours=f"With the probit link, WLS has {in_words(means)}. The slide's f has the wrong sign.",
+    ours=f"With the probit link, WLS has {in_words(means)}. The slide's $f$ has the wrong sign.",
     rule=f"Holds if, with the probit link, {RULE}.",
 )
 
@@ -434,8 +438,8 @@ bk.verdict(
 # $\rho^t$. Summing over all pairs of games, for large $k$,
 #
 # $$
-# \operatorname{Var}(W_{ij}) \approx k\,p(1 - p) \Big(1 + 2\sum_{t \ge 1} \rho^t\Big)
-# = k\,p(1 - p)\, \frac{1 + \rho}{1 - \rho}.
+# \frac{\operatorname{Var}(W_{ij})}{k\,p(1 - p)} \approx 1 + 2\sum_{t \ge 1} \rho^t
+# = \frac{1 + \rho}{1 - \rho}.
 # $$
 #
 # Every resistance grows by the same factor, which is 3 for $\rho = 1/2$. So the weights are still
@@ -514,11 +518,11 @@ entries = [
     for rows in zip(predicted, simulated, strict=True)
 ]
 bk.table(pd.DataFrame(entries, pairs, pairs).rename_axis("Pair"))
-bk.glue(judges=judges)
+bk.glue(judges=judges, entry_error=predicted.max() * np.sqrt(2 / judges))
 
 # %% [markdown]
 # The values in brackets come from {glue:text}`judges:,` simulated judges, and each has a standard
-# error of about 0.02.
+# error of at most {glue:text}`entry_error:.2f`.
 #
 # Once more the awkward covariance is a circuit. Give each judge a private copy of each item, with
 # the score $s_i + u_{gi}$. The judge's games are between the copies, and are independent. A wire of
@@ -598,7 +602,7 @@ bk.verdict(
     intervals then cover only {streaky.covered["plain"]:.0f}%. With lasting tastes they cover
     {lasting.covered["plain"]:.0f}%. Adapted variances cover {lasting.covered["wls"]:.0f}%, and
     divide the error by {lasting.error["plain"] / lasting.error["wls"]:.1f}.""",
-    rule="""Holds if, at k = 300, streaks multiply the error by 3, give or take 20%; and if with
+    rule="""Holds if, at $k$ = 300, streaks multiply the error by 3, give or take 20%; and if with
     lasting tastes plain intervals cover under 50%, while adapted variances lower the error and
     cover 92% to 98%.""",
 )
@@ -624,7 +628,7 @@ bk.verdict(
 #
 # With many repeats, WLS matches the likelihood. With few, it pulls the scores together, just as for
 # plain pairs. That happened to help in several of these small, close fields, and
-# {ref}`the map <few-map>` shows when it does not. One claim of the talk remains: that all this can
+# {ref}`the map <few-map>` shows when it does not. One claim of the talk remains: that a circuit can
 # be solved in {doc}`near-linear time <solver>`.
 #
 # ## Exercises

@@ -5,8 +5,8 @@
 # have 200 votes or 20? Error bars that assume the first are too short by a factor of three.
 #
 # Real results are tied, weighted, played at somebody's home, and cast by the same voters again and
-# again. The resistances of {doc}`resistance` assume none of that. This chapter extends them with
-# one formula, and then counts how often the intervals contain the truth.
+# again. The resistances of {doc}`resistance` allow for none of that. This chapter extends them
+# with one formula, and then counts how often the intervals contain the truth.
 
 # %% tags=["parameters"]
 seed = 0
@@ -38,23 +38,24 @@ assert 3 < as_voters / as_votes < 3.5
 bk.glue(as_votes=as_votes, as_voters=as_voters)
 
 # %% [markdown]
-# The standard error of the gap is {glue:text}`as_votes:.2f` for independent votes, and
-# {glue:text}`as_voters:.2f` once we say who cast them.
+# With twelve voters for Ash and eight for Birch, the standard error of the gap is
+# {glue:text}`as_votes:.2f` for independent votes, and {glue:text}`as_voters:.2f` once we say who
+# cast them.
 #
 # ## One formula
 #
 # A fit balances the residuals. Let row $r$ of the data have the result $y_r$, the chance $p_r$, the
 # importance weight $u_r$, and the vector $d_r$ that is $+1$ and $-1$ at its two items. The fit
-# solves $g(s) = \sum_r u_r (y_r - p_r)\,d_r = 0$. Near the truth
+# is the zero of $g(s) = \sum_r u_r (y_r - p_r)\,d_r$. Near the true scores $s$,
 # $g(\hat s) \approx g(s) - L(\hat s - s)$, where $L$ is the Laplacian with conductances
 # $u_r p_r(1-p_r)$. So $\hat s - s \approx L^+ g(s)$, and
 #
 # $$
-# \operatorname{Cov}(\hat s) \approx L^+ M L^+, \qquad M = \operatorname{Cov} g(s) .
+# \operatorname{Cov}(\hat s) \approx L^+ M L^+ ,
 # $$ (error-bars-sandwich)
 #
-# This is called a sandwich. For plain games $M = L$, and it collapses to $L^+$. Each complication
-# changes only the filling $M$.
+# where $M$ is the covariance of $g(s)$. This is called a sandwich. For plain games $M = L$, and it
+# collapses to $L^+$. Each complication changes only the filling $M$.
 #
 # **Counts and weights.** A row that *happened* $u$ times is $u$ independent games, so $M = L$
 # still. A row that *matters* $u$ times as much is one game, whose term has variance $u^2 p(1-p)$.
@@ -107,8 +108,9 @@ bk.glue(as_votes=as_votes, as_voters=as_voters)
 #
 # Each trial draws 12 items with $b = 10$, and about 1,200 results in one of the ways below. We
 # fit with the default method, and record the share of 95% intervals that contain the true score.
-# For comparison we fit the same results again, ignoring the complication. Among the 200 voters,
-# the $r$th keenest casts votes in proportion to $1/r$.
+# For comparison we fit the same results again, ignoring the complication. Voters and prompts are
+# clusters with tastes of their own, and the true scores are those of the whole population. Among
+# the 200 voters, the $r$th keenest casts $1/r$ as many votes as the keenest.
 
 # %% tags=["hide-input"]
 N, GAMES = 12, 1200
@@ -206,7 +208,7 @@ ours, ranks = (metrics.summarise(results, "setting", column) for column in ("our
 naive = metrics.summarise(results.dropna(), "setting", "naive").reindex(ours.index)
 
 # %%
-fig, ax = plt.subplots(figsize=(6.8, 4.2))
+fig, ax = plt.subplots(figsize=(6.8, 4.5))
 ax.axvspan(93, 97, color="#DDDDDD", linewidth=0)
 for shift, summary, look in [
     (-0.13, ours, bk.style("smoothed", label="As pairrank reports")),
@@ -218,7 +220,7 @@ for shift, summary, look in [
 ax.set_yticks(range(len(ours)), ours.index)
 ax.invert_yaxis()
 ax.set(xlabel="95% intervals that contain the true score (%)", ylabel="How the data arose")
-ax.legend(loc="upper left")
+fig.legend(loc="outside lower center", ncols=2)
 bk.figure(
     fig,
     "error-bars-coverage",
@@ -243,9 +245,8 @@ bk.glue(ranks_lowest=ranks.value.min(), ranks_highest=ranks.value.max())
 # {glue:text}`highest:.1%`. The last shows the price of never shortening an interval: with five
 # clusters that do not in fact differ, coverage is {glue:text}`alike:.1%`.
 #
-# These intervals measure noise, and not bias. The default pulls an item that nearly always wins, or
-# nearly always loses, towards its rivals, and that item's interval misses more often
-# ({doc}`few_comparisons`).
+# These intervals measure noise, and not bias. When most games are mismatches,
+# {ref}`the default pulls the scores together <few-limits>`, and its intervals miss more often.
 #
 # ## From scores to ranks
 #
@@ -276,7 +277,8 @@ bk.glue(sureness=gap / gap_error)
 # ## Recap
 #
 # - Every error bar in pairrank is the sandwich $L^+ML^+$, and the kind of data decides $M$.
-# - Counts add information, and importance weights do not. Ties add some, and clusters take it away.
+# - Counts add information, and importance weights do not. Ties shorten intervals, and clusters
+#   lengthen them.
 # - Residuals cannot show the error of an item that has few games, so that part is pooled.
 # - Rank intervals come from the errors of gaps.
 #
@@ -294,9 +296,9 @@ bk.glue(sureness=gap / gap_error)
 # that starts at 1?
 #
 # :::{dropdown} Solution
-# It does unless one of 19 rivals is surely above it, and each is with chance 2.5%. So the chance
-# can be as low as $1 - 19 \times 0.025$, a little over a half, by the union bound. The gaps are
-# positively correlated, which helps, but it stays well under 95%. The intervals judge one gap at a
+# It does unless one of 19 rivals is surely above it, and each is with chance 2.5%. So the union
+# bound promises only $1 - 19 \times 0.025$, a little over a half. The gaps are positively
+# correlated, which helps, but the chance stays well under 95%. The intervals judge one gap at a
 # time, and are not a simultaneous guarantee.
 # :::
 #

@@ -84,6 +84,8 @@ def draw_ratios(ax, name):
         own = ratios.loc[name, method]
         bk.band(ax, own.index, *own.to_numpy().T, method)
     ax.set(xscale="log", xlabel="Games a pair, $k$")
+    ax.set_xticks(games, [f"{k:,}" for k in games])
+    ax.minorticks_off()
 
 
 fig, axes = plt.subplots(1, 2, figsize=(7.4, 4), sharey=True)
@@ -166,7 +168,10 @@ bk.verdict(
 # of least squares, with the edge weights
 #
 # $$
-# g_{ij} = (w_i + w_j)\, p_{ij} (1 - p_{ij}) = \frac{w_i w_j}{w_i + w_j} .
+# \begin{aligned}
+# g_{ij} &= (w_i + w_j)\, p_{ij} (1 - p_{ij}) \\
+# &= \frac{w_i w_j}{w_i + w_j} .
+# \end{aligned}
 # $$ (experiments-weights)
 #
 # The best edge weights, those of WLS, lack the factor $w_i + w_j$. An even match between two weak
@@ -196,7 +201,7 @@ fig, (left, right) = plt.subplots(1, 2, figsize=(7.4, 3.7))
 w = np.geomspace(1, 20, 50)
 left.plot(w, np.ones(50), **bk.style("wls", marker=""))
 left.plot(w, w, **bk.style("rank_centrality", marker="", linestyle="--"))
-left.set(xlabel="Weight $w$ of both items", ylabel="Weight given to their games")
+left.set(xlabel="Weight $w$ of both items", ylabel="Relative trust in their games")
 left.set(title="An even match", ylim=(0, None))
 left.legend()
 right.axline((0, 0), slope=1, **bk.style("theory", linewidth=1))
@@ -228,7 +233,7 @@ bk.verdict(
 #
 # We can now predict the error of all these methods without simulating. Least squares with any
 # diagonal matrix $G$ of edge weights has the Laplacian $L_G = BGB^\top$ and the error
-# $L_G^+ B G \varepsilon$. The noise $\varepsilon$ still has the covariance $C^{-1}$, so
+# $L_G^+ B G \varepsilon$. The noise $\varepsilon$ of the log ratios has the covariance $C^{-1}$, so
 #
 # $$
 # \operatorname{Cov}(\hat s) \approx L_G^+ \, \big(B\, G C^{-1} G B^\top\big) \, L_G^+ ,
@@ -367,7 +372,7 @@ factors = metrics.summarise(specials, "case", "rank_centrality", over="wls")
 
 # %% tags=["hide-input"]
 shown = pd.DataFrame({"Predicted": [local, whole], "Simulated": factors.apply(with_margin, axis=1)})
-shown.index = ["Triangle: the gap between the weak items", "Strip: the whole ranking"]
+shown.index = ["Triangle, one gap", "Strip, all scores"]
 bk.table(shown)
 
 # %% tags=["remove-input"]
@@ -437,8 +442,8 @@ bk.figure(
     fig,
     "experiments-dense",
     caption=f"""Left: with few games a pair on a dense graph, every rival beats WLS ({trials}
-    trials, 95% intervals). Right: the reason. WLS gets the order about right, and the scale
-    wrong.""",
+    trials, 95% intervals). Right: the reason. WLS (triangles) gets the order about right, but its
+    scores are flatter than the dotted line of the truth.""",
     alt="""On the left, three curves start well below one and rise. On the right, MLE's points
     follow the diagonal and those of WLS follow a flatter line.""",
 )
@@ -490,7 +495,7 @@ bk.glue(
 # The ratio of variances is $(q + 1)(b^2 + q)/(b + q)^2$. It is largest at $q = b$, where it is
 # $(b + 1)^2/4b$, or 5.5 for $b = 20$. No graph is worse: by Kantorovich's inequality, weights that
 # are wrong by factors within a range $b$ raise no variance by more than that. So for large $k$ Rank
-# Centrality is within about $b/4$ of the best, far closer than its guarantee suggests.
+# Centrality is within a factor of about $b/4$ of the best, far closer than its guarantee suggests.
 # :::
 #
 # **3.** Plain least squares does well on the strip. Why? Check with `strip.squared_error("ls")`.

@@ -65,7 +65,10 @@ def assess(data, truth, methods, **labels):
 # with probability $p = \sigma(\Delta)$, and the log ratio has the mean
 #
 # $$
-# (2p - 1) \log 2 = \log 2 \cdot \tanh(\Delta/2) \approx 0.35\, \Delta .
+# \begin{aligned}
+# (2p - 1) \log 2 &= \log 2 \cdot \tanh(\Delta/2) \\
+# &\approx 0.35\, \Delta .
+# \end{aligned}
 # $$
 #
 # So WLS aims at about a third of a small gap, and at less of a large one. More opponents do not
@@ -91,8 +94,8 @@ bk.figure(
     fig,
     "few-flattened",
     caption=f"""One simulated tournament with one game a pair. WLS finds the order, but its scores
-    have {slopes["wls"]:.2f} of the true slope. The default, which we derive below, has
-    {slopes["smoothed"]:.2f}.""",
+    have {slopes["wls"]:.2f} of the true slope. The default (smoothed MLE), which we derive below,
+    has {slopes["smoothed"]:.2f}.""",
     alt="Two clouds of points. One follows the diagonal, and the other is much flatter.",
 )
 
@@ -174,9 +177,9 @@ bk.table(journals.rename_axis("Journal"), precision=6)
 # $n - 1$, so they sum to $n - 1$. Let $x$ be 1 on one side of a split and 0 on the other. The
 # vector $C^{1/2} B^\top x$ is zero off the crossing edges, and $\Pi$ leaves it unchanged. So the
 # block of $\Pi$ on those edges has an eigenvalue 1, and its trace is at least 1. Hence each side of
-# every split has some virtual wins over the other, and by {prf:ref}`btl-ford` the maximum is
-# finite. If a single edge crosses, then $h_e \ge 1$, and no diagonal entry of a projection is more
-# than one. That holds at any scores, and so for Firth's leverages too.
+# every split has some virtual wins over the other, and by {ref}`Ford's theorem <btl-existence>` the
+# maximum is finite. If a single edge crosses, then $h_e \ge 1$, and no diagonal entry of a
+# projection is more than one. That holds at any scores, and so for Firth's leverages too.
 # :::
 #
 # So the default answers the opening question with odds of three to one. Does it also cure the
@@ -214,7 +217,7 @@ bk.figure(
     catches up only after tens of games a pair, and until then its intervals miss. The grey strip is
     93% to 97%. Means of {trials} trials, with 95% intervals.""",
     alt="""On the left, WLS's error starts five times higher than the others' and nears them at 100
-    games. On the right, its coverage climbs from under half, while theirs stays near 95%.""",
+    games. On the right, its coverage climbs from about half, while theirs stays near 95%.""",
 )
 
 # %% tags=["remove-input"]
@@ -237,11 +240,12 @@ bk.glue(
 # %% [markdown]
 # The aim is {glue:text}`aim` ({numref}`few-dense`). Up to $k = 10$ the default has
 # {glue:text}`least_share:.2f` to {glue:text}`most_share:.2f` of WLS's squared error, and its
-# intervals cover {glue:text}`least_cover:.1f`% to {glue:text}`most_cover:.1f`%. WLS's cover
-# {glue:text}`wls_cover:.0f`% at $k = 1$. Taking the leverages only once changes the error by at
-# most {glue:text}`from_firth:.1%`.
+# intervals cover {glue:text}`least_cover:.1f`% to {glue:text}`most_cover:.1f`%. Those of WLS cover
+# {glue:text}`wls_cover:.0f`% at $k = 1$. Here, taking the leverages only once changes the error by
+# at most {glue:text}`from_firth:.1%`.
 #
-# ### Two limits of the default
+# (few-limits)=
+# ### Three limits of the default
 #
 # **It overfits close items with few games.** Least bias is not the same as least error. When an
 # item has played six games against near equals, its record is mostly luck, and the hard pull of WLS
@@ -277,6 +281,31 @@ bk.glue(trials=trials, overfit=six[2, "smoothed"] / six[2, "wls"])
 # At $b = 2$ the default has {glue:text}`overfit:.1f` times the error of WLS, and at $b = 400$ it
 # wins. No fixed pull suits both. The last two columns learn the pull, and are the subject of the
 # next two sections.
+#
+# **It shrinks a field of mismatches.** A foregone conclusion has almost no leverage, so Firth's
+# estimator gives it almost no virtual games. The default gives it a full share. Here 40 items all
+# meet four times, and their scores span 15.
+
+
+# %%
+def mismatch_trial(rng):
+    truth = simulate.scores(40, np.exp(15), rng)
+    data = simulate.comparisons(gallery.complete(40), truth, 4, rng)
+    yield from assess(data, truth, ["wls", "firth", "smoothed"])
+
+
+mismatched = simulate.repeat(mismatch_trial, trials, (seed, 6)).groupby("method").mean()
+
+# %% tags=["remove-input"]
+wide_error, wide_cover = mismatched["error"], mismatched["covered"]
+assert wide_error["smoothed"] > 2 * wide_error["firth"]
+assert wide_cover["smoothed"] < 80 and wide_cover["firth"] > 90
+bk.glue(wide_loss=wide_error["smoothed"] / wide_error["firth"])
+bk.glue(wide_default=wide_cover["smoothed"], wide_firth=wide_cover["firth"])
+
+# %% [markdown]
+# The default has {glue:text}`wide_loss:.1f` times Firth's squared error, and its intervals cover
+# {glue:text}`wide_default:.0f`% against {glue:text}`wide_firth:.0f`%.
 #
 # **A win can lower the winner.** The virtual games follow the schedule, so a new game moves them.
 # Here Ash beats Birch, who beats Cedar, who beats Elm five times. Then Ash beats Elm as well.
@@ -348,7 +377,7 @@ bk.table(both.rename_axis("Journal"), precision=4)
 # ### Learning the width
 #
 # The *evidence* for $\tau$ is the probability of the results when the scores are averaged out. If
-# we treat the posterior as Gaussian, its logarithm is, up to a constant,
+# we treat the posterior as Gaussian, the log of the evidence is, up to a constant,
 #
 # $$
 # \ell(\hat s) - \frac{\lVert \hat s - \mu \rVert^2}{2\tau^2}
@@ -360,8 +389,10 @@ bk.table(both.rename_axis("Journal"), precision=4)
 # rule of {cite:t}`mackay1992`:
 #
 # $$
-# \tau^2 = \frac{\lVert \hat s - \mu \rVert^2}{n_{\text{eff}}},
-# \qquad n_{\text{eff}} = \operatorname{Tr}\big((L + I/\tau^2)^{-1} L\big).
+# \begin{aligned}
+# \tau^2 &= \lVert \hat s - \mu \rVert^2 / n_{\text{eff}}, \\
+# n_{\text{eff}} &= \operatorname{Tr}\big((L + I/\tau^2)^{-1} L\big).
+# \end{aligned}
 # $$ (few-mackay)
 #
 # This is a sample variance, whose divisor $n_{\text{eff}}$ counts the scores that the games
@@ -393,7 +424,7 @@ bk.figure(
     fig,
     "few-chain",
     caption="""Each player beats the next 3–2. Virtual games trim each gap a little. The Gaussian
-    prior erases the slope.""",
+    prior erases the slope. Adaptive is the method of the next section.""",
     alt="Three falling straight lines, and one flat line.",
 )
 bk.glue(
@@ -468,8 +499,8 @@ bk.glue(
 #   in this chapter.
 # - Each connected group learns its own $\alpha$. The games beyond the first $h_e$ are on neutral
 #   ground, so that they do not dilute a home effect.
-# - As for the default, standard errors count only real games. They hold even if the learned prior
-#   is wrong, at the price of being too wide when it is right.
+# - As for the default, standard errors count only real games. So they do not lean on the learned
+#   prior, at the price of being too wide when it is right.
 # :::
 
 # %% tags=["hide-input"]
@@ -565,8 +596,8 @@ bk.figure(
     "few-error-map",
     caption=f"""Squared error as a multiple of WLS's: blue is better than WLS, and red is worse. A
     cell is boxed if its whole 95% interval lies above 1. Each has {map_trials} trials.""",
-    alt="""Two grids of numbers. The default's has a red column at one game a pair, except on the
-    dense graph with wide strengths. Adaptive's is mostly blue.""",
+    alt="""Two grids of numbers. The default's has a red column at one game a pair, except in some
+    rows with wide strengths. Adaptive's is mostly blue.""",
 )
 
 # %% tags=["remove-input"]
@@ -594,8 +625,8 @@ bk.glue(
 # and is measurably worse in {glue:text}`default_losses` of the {glue:text}`cells` cells. Its
 # geometric mean over the map is {glue:text}`default_typical:.2f`.
 #
-# For `adaptive` that mean is {glue:text}`adaptive_typical:.2f`, and the cells where it is
-# measurably worse than WLS number {glue:text}`adaptive_losses`. With strengths dealt at random, its
+# For `adaptive` that mean is {glue:text}`adaptive_typical:.2f`, and it is measurably worse than
+# WLS in {glue:text}`adaptive_losses` of the cells. With strengths dealt at random, its
 # worst ratio is {glue:text}`mixed_worst:.2f`. On the matched schedule it is
 # {glue:text}`matched_worst:.2f`. There the error is mostly in one number, the overall slope, and
 # when that is about as large as its noise, no rule can tell whether to keep it. So `adaptive` comes
@@ -605,12 +636,13 @@ bk.glue(
 fig = draw_map(
     coverage, ".0f", lambda cell: cell.upper < 93, cmap="PuOr", norm=TwoSlopeNorm(95, 70, 110)
 )
+boxed = len(coverage.query("method != 'wls' and upper < 93"))
 bk.figure(
     fig,
     "few-coverage-map",
     caption=f"""How often the 95% interval of a score covers the truth, in percent: purple is more
-    often than promised, and orange less. A cell is boxed if its own 95% interval lies below 93%.
-    Each has {map_trials} trials.""",
+    often than promised, and orange less. A cell is boxed if its own 95% interval lies below 93%,
+    which happens in {boxed or "none"} of them. Each has {map_trials} trials.""",
     alt="Two grids of numbers, nearly all from 94 to 100. The highest are on the sparse graphs.",
 )
 
@@ -727,7 +759,8 @@ excess = pd.DataFrame(
         for size, rows in losses.groupby("size")
     }
 ).T
-bk.table(excess.map(lambda e: f"{e.value:+.1f} ± {e.upper - e.value:.1f}").rename_axis("Fitted to"))
+shown = excess.map(lambda e: f"{e.value:+z.1f} ± {e.upper - e.value:.1f}")
+bk.table(shown.rename_axis("Fitted to"))
 first_rounds = football.query("size == 4").set_index("year")
 assert first_rounds["smoothed"].mean() > np.log(2) > first_rounds["adaptive"].mean()
 assert excess.loc["Arena, 500 votes", "Smoothed MLE"].lower > 0
@@ -766,8 +799,8 @@ bk.glue(gain=gain.value, gain_margin=gain.upper - gain.value)
 #
 # ## Which to use
 #
-# - **To report scores and intervals, use the default.** It has little bias, it assumes nothing
-#   about the spread of the items, and its pull does not depend on the results.
+# - **To report scores and intervals, use the default.** It has little bias, and its pull does not
+#   depend on the results. If most games are foregone conclusions, use `method="firth"`.
 # - **To predict from few games, use `method="adaptive"`.** It has the least error on most of the
 #   map, for several times the work.
 # - **To bring in earlier ratings, use a prior,** with `prior` and `prior_mean`. A prior also suits
@@ -788,15 +821,15 @@ bk.verdict(
     {cover["smoothed"].min():.1f}% to {cover["smoothed"].max():.1f}%. Elsewhere it can have
     {default["value"].max():.1f} times WLS's error. Learning the number of virtual games gives
     {typical["a"]:.2f} times on average, and {adaptive["value"].max():.1f} at worst.""",
-    rule="""Answered if, with 100 items, 60 opponents and b = 20, the default has at most half of
-    WLS's squared error and covers 93% to 97% at every k up to 10.""",
+    rule="""Answered if, with 100 items, 60 opponents and $b$ = 20, the default has at most half
+    of WLS's squared error and covers 93% to 97% at every $k$ up to 10.""",
 )
 prior_wins = six[2, "prior"] < min(six[2, "wls"], six[2, "smoothed"])
 bk.verdict(
     "Q3",
     "answered" if wiring_gap < 1e-9 and prior_wins else "open",
     ours=f"""A Gaussian prior is a resistor from each item to ground. With six games an item and
-    b = 2, a learned width gives a squared error of {six[2, "prior"]:.2f}, against
+    $b$ = 2, a learned width gives a squared error of {six[2, "prior"]:.2f}, against
     {six[2, "wls"]:.2f} for WLS and {six[2, "smoothed"]:.2f} for the default. It flattens
     chains.""",
     rule="""Answered if the prior equals the grounded circuit, and a learned width beats WLS and the
@@ -808,8 +841,8 @@ bk.verdict(
 #
 # - WLS acts like a virtual game on every *pair*, which flattens the scores of a dense graph.
 #   Firth's estimator and the default add one for every *item*, which removes most of the bias.
-# - The default is always finite and its intervals can be trusted, but it overfits when items are
-#   close and games are few.
+# - The default is always finite, and its intervals hold across the map. It overfits when items are
+#   close and games are few, and shrinks too much when most games are mismatches.
 # - A Gaussian prior is a resistor from each item to the ground. Its width can be learned. It
 #   flattens schedules in which like meets like.
 # - Learning the number of virtual games gains on most of the map and keeps a clear chain. No rule

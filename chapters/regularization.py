@@ -239,8 +239,10 @@ bk.verdict(
 # and Taylor's theorem gives the two things that WLS computes from it:
 #
 # $$
-# \log R \approx (s_i - s_j) + \xi + \tfrac12 \theta\, \xi^2 , \qquad
-# \hat c = k\,\hat p(1 - \hat p) \approx c\,(1 - \theta\, \xi).
+# \begin{aligned}
+# &\log R \approx (s_i - s_j) + \xi + \tfrac12 \theta\, \xi^2 , \\
+# &\hat c = k\,\hat p(1 - \hat p) \approx c\,(1 - \theta\, \xi).
+# \end{aligned}
 # $$ (regularization-taylor)
 #
 # These are the two changes in the first table, in symbols. The log ratio *exaggerates*: on average
@@ -255,11 +257,13 @@ bk.verdict(
 #
 # $$
 # \begin{aligned}
-# &L^+ B\, \big[\tfrac12\,\theta\big] && \text{for WLS with true variances,} \\
-# &L^+ B\, \big[(h - \tfrac12)\,\theta\big] && \text{for WLS with empirical variances,} \\
-# &L^+ B\, \big[\tfrac12\, h\,\theta\big] && \text{for maximum likelihood (MLE).}
+# &L^+ B\, \big[\tfrac12\,\theta\big] && \text{(true),} \\
+# &L^+ B\, \big[(h - \tfrac12)\,\theta\big] && \text{(empirical),} \\
+# &L^+ B\, \big[\tfrac12\, h\,\theta\big] && \text{(MLE),}
 # \end{aligned}
 # $$
+#
+# for WLS with true and with empirical variances, and for maximum likelihood.
 # :::
 #
 # :::{prf:proof}
@@ -300,10 +304,10 @@ bk.verdict(
 # results. A positive multiple of $\theta$ pushes the favourite up and the underdog down.
 #
 # - **True variances always push the scores apart.** Nothing offsets the exaggeration.
-# - **Empirical variances add a pull** of $(1 - h)\,\theta$. It wins wherever $h < 1/2$. The mean
-#   leverage is $(n - 1)/m$ for $m$ edges, so that is typical once items have more than four
-#   opponents.
-# - **On a tree $h = 1$**, the pull vanishes, and all three agree. A circle is nearly a tree.
+# - **Empirical variances add a pull** of $(1 - h)\,\theta$. It beats the push wherever $h < 1/2$.
+#   The mean leverage is $(n - 1)/m$ for $m$ edges, so that is typical once items have more than
+#   four opponents.
+# - **On a tree $h = 1$**, the pull vanishes, and all three agree. A long circle is nearly a tree.
 # - **MLE lies halfway** between the two, and its bias fades as the graph gets denser.
 #
 # ### Checking the formulas
@@ -373,12 +377,16 @@ checks = pd.DataFrame(checks).T
 sizes = checks["size"].unstack()
 left_over = (sizes["corrected_wls"] / sizes["wls"]).max()
 assert left_over < 0.25
+circle = circuits["Circle"]
 bk.glue(worst_z=checks["z"].max(), removed=1 - left_over)
+bk.glue(closing_leverage=circle.leverage[circle.conductance.argmin()])
 
 # %% [markdown]
 # The largest of the 64 discrepancies is {glue:text}`worst_z:.1f` standard errors
 # ({numref}`regularization-bias`). On both graphs the correction removes at least
 # {glue:text}`removed:.0%` of the bias, and what is left is within the noise of the simulation.
+# The pull is strong even on this short circle, because the mismatch that closes it has a leverage
+# of only {glue:text}`closing_leverage:.2f`.
 #
 # ## From bias to squared error
 #
@@ -388,11 +396,11 @@ bk.glue(worst_z=checks["z"].max(), removed=1 - left_over)
 # The simplest case shows the size of this. Let the items be nearly equal, on a graph whose edges
 # all have the leverage $h$. Then $\theta \approx B^\top s/2$ and $L \approx k BB^\top/4$, so
 # $L^+ B \theta \approx 2s/k$. By {prf:ref}`regularization-theorem`, true variances stretch the
-# scores by the factor $1 + 1/k$, and empirical ones by $1 + (2h - 1)/k$. Squaring and dividing,
+# scores by the factor $1 + 1/k$, and empirical ones by $1 + (2h - 1)/k$. So the squared errors have
+# the ratio
 #
 # $$
-# \frac{\text{squared error with empirical variances}}{\text{squared error with true variances}}
-# \approx 1 - \frac{4\,(1 - h)}{k} .
+# \frac{\text{empirical}}{\text{true}} \approx 1 - \frac{4\,(1 - h)}{k} .
 # $$ (regularization-saving)
 #
 # We test this on graphs of equal items whose leverage runs from 1 down to 0.1
@@ -420,7 +428,7 @@ margin = saved["upper"] - saved["value"]
 ax.errorbar(saved.index, saved["value"], margin, **bk.style("wls", label="Simulated", linestyle=""))
 tags = ["star", "circle of 8", "triangle", *(f"complete, {n}" for n in (4, 6, 10, 20))]
 for tag, (h, value) in zip(tags, saved["value"].items(), strict=True):
-    ax.annotate(tag, (h, value), xytext=(8, 4), textcoords="offset points", size=10)
+    ax.annotate(tag, (h, max(value, 4 * (1 - h))), (8, 4), textcoords="offset points", size=10)
 ax.set(
     xlabel="Leverage of an edge, $h$", ylabel="Share of squared error saved × $k$", xlim=(0, 1.1)
 )
@@ -455,11 +463,13 @@ assert (np.abs(saved["value"] - 4 * (1 - saved.index)) < 2.5 * margin + 0.1).all
 # Expanding the square, to order $1/k^2$,
 #
 # $$
-# \mathbb E\,\|\hat s - s\|^2 - \mathbb E\,\|\hat s_{\text{corrected}} - s\|^2
-# \approx \|\beta\|^2 + 2 \operatorname{Tr}(\nabla\beta\, L^+) .
+# \begin{aligned}
+# &\mathbb E\,\|\hat s - s\|^2 - \mathbb E\,\|\hat s_{\text{corrected}} - s\|^2 \\
+# &\quad \approx \|\beta\|^2 + 2 \operatorname{Tr}(\nabla\beta\, L^+) .
+# \end{aligned}
 # $$ (regularization-gain)
 #
-# This is the gain from correcting. Its first term is always positive. The second is positive where
+# This is the gain from correcting. Its first term is never negative. The second is positive where
 # WLS spreads the scores, and negative where it shrinks them. We test this at $k$ = 100, with evenly
 # spaced scores over a growing range.
 
@@ -498,7 +508,7 @@ ax.set(xscale="log", xlabel="Range of the weights, $b$")
 ax.set_ylabel(r"Gain from correcting, % of $\mathrm{Tr}\,L^+$")
 ax.set_xticks(ranges, map(str, ranges))
 ax.minorticks_off()
-ax.legend()
+ax.legend(loc="lower right", frameon=True)
 bk.figure(
     fig,
     "regularization-range",
@@ -604,12 +614,4 @@ bk.verdict(
 # The weight's error is now $-c\,\theta\,\hat\xi$. It multiplies the residual $\xi - \hat\xi$, and
 # $\mathbb E\,[\hat\xi_e(\xi_e - \hat\xi_e)] = 0$. The pull is gone, and the bias is that of the
 # true variances, $L^+ B\,[\theta/2]$. Better variances bring the oracle's fault with them.
-# :::
-#
-# **4.** How many virtual games, split evenly, must be added to an edge to remove the bias of MLE?
-#
-# :::{dropdown} Solution
-# Adding $a$ games, half to each side, adds $a/2 - a\,p = -a\,\theta/2$ to the edge's term in MLE's
-# equations. That cancels $h\,\theta/2$ when $a = h$. This is Firth's estimator, and the idea behind
-# {ref}`the library's default <few-default>`.
 # :::

@@ -39,11 +39,13 @@ from pairrank.campaigns import best_saving, campaign
 # were already connected, the Sherman-Morrison formula gives
 #
 # $$
-# (L + c\,dd^\top)^+ = L^+ - \frac{c\,(L^+d)(L^+d)^\top}{1 + c\,\Omega_{ij}},
-# \qquad \Omega_{ij} = d^\top L^+ d .
+# \begin{aligned}
+# &(L + c\,dd^\top)^+ \\
+# &\quad = L^+ - \frac{c\,(L^+d)(L^+d)^\top}{1 + c\,\Omega_{ij}},
+# \end{aligned}
 # $$ (what-next-wire)
 #
-# One Newton step therefore moves the scores by
+# where $\Omega_{ij} = d^\top L^+ d$. One Newton step therefore moves the scores by
 #
 # $$
 # \Delta \hat s = \frac{y - p}{1 + c\,\Omega_{ij}}\; L^+ d .
@@ -98,12 +100,13 @@ def stream(rng):
 
 refits = simulate.repeat(stream, 6, (seed, 0))
 warm, cold = refits.warm.mean(), refits.cold.mean()
+digits = int(np.ceil(np.log10(refits.gap.max())))
 bk.verdict(
     "Q4",
     "answered" if refits.gap.max() < 1e-6 and warm < cold else "open",
     ours=f"""Over {len(refits)} arrivals, a refit from the last result differs from a fresh fit by
-    at most {refits.gap.max():.0e}, and takes {warm:.1f} Newton steps against {cold:.1f}.""",
-    rule="Answered if refits equal fresh fits within 1e-6, in fewer steps on average.",
+    less than $10^{{{digits}}}$, and takes {warm:.1f} Newton steps against {cold:.1f}.""",
+    rule="Answered if refits equal fresh fits within $10^{-6}$, in fewer steps on average.",
 )
 
 # %% [markdown]
@@ -127,7 +130,7 @@ bk.verdict(
 # factor $c$ is what makes our choice depend on the results so far.
 #
 # Here are two leagues of six. Within each, every pair has played ten games, and two games link the
-# leagues. A newcomer has split two games with one side.
+# leagues. A newcomer has split two games with N4.
 
 # %%
 a, b = np.triu_indices(6, 1)
@@ -159,14 +162,14 @@ assert crossing.all() and batch.gain.is_monotonic_decreasing and "New" in set(ba
 #
 # ## How many comparisons does it save?
 #
-# We draw 40 scores uniformly over a range, and compare in batches of 100. One campaign draws its
+# We draw 40 scores uniformly over a span, and compare in batches of 100. One campaign draws its
 # pairs uniformly at random. The other starts from the same first batch, and then asks `suggest`,
 # which sees only the results. The measure is the number of comparisons that the guided campaign
 # needs to reach the error that the random one has after 3,000. We call the question answered if,
-# for a range of 15, the whole 95% interval of that number is below a third.
+# for a span of 15, the whole 95% interval of that number is below 1,000.
 #
-# A saving could come from a weakness of the default estimator on lopsided games, and not from the
-# choice of pairs. So we also score both campaigns by Firth's estimator ({doc}`few_comparisons`).
+# A saving could come from {ref}`the default's weakness on mismatches <few-limits>`, and not from
+# the choice of pairs. So we also score both campaigns by Firth's estimator.
 
 # %% tags=["hide-input"]
 CHECKPOINTS = [300, 500, 700, 1000, 1400, 2000, 3000]
@@ -197,9 +200,7 @@ for ax, spread in zip(axes, (15, 3), strict=True):
         colour, marker = POLICIES[policy]
         curve = metrics.summarise(rows, "games", "error")
         bk.band(ax, curve.index, *curve.T.to_numpy(), color=colour, marker=marker, label=policy)
-    ax.set(
-        xscale="log", yscale="log", xlabel="Comparisons", title=f"Scores over a range of {spread}"
-    )
+    ax.set(xscale="log", yscale="log", xlabel="Comparisons", title=f"Scores that span {spread}")
     ax.set_xticks([300, 1000, 3000], ["300", "1,000", "3,000"])
     ax.tick_params(axis="x", which="minor", labelbottom=False)
 axes[0].set_ylabel("Squared error per item")
@@ -209,7 +210,7 @@ bk.figure(
     "what-next-race",
     caption=f"""Choosing pays when strengths are far apart (left), where most random games are
     foregone conclusions. When all games are fairly close (right), there is little to choose.
-    Means of {trials} trials, with 95% intervals.""",
+    Default fits. Means of {trials} trials, with 95% intervals.""",
     alt="Error against comparisons. On the left the suggested pairs lie far below the random ones; "
     "on the right the two curves nearly coincide.",
 )
@@ -241,7 +242,7 @@ ideal = {spread: 3000 / best_saving(np.linspace(0, spread, 40)) for spread in ra
 as_text = "{0:,.0f} ({1:,.0f} to {2:,.0f})".format
 savings = pd.DataFrame(
     {
-        "Range of scores": list(races),
+        "Span": list(races),
         "Default fit": [as_text(*needed[spread, "smoothed"]) for spread in races],
         "Firth's fit": [as_text(*needed[spread, "firth"]) for spread in races],
         "Large-sample limit": [f"{ideal[spread]:,.0f}" for spread in races],
@@ -252,7 +253,7 @@ bk.table(savings, index=False)
 # %% tags=["remove-input"]
 wide = needed[15, "smoothed"]
 assert wide.value < needed[15, "firth"].value and needed[3, "smoothed"].value > 2000
-assert wide.value < ideal[15]
+assert wide.value < ideal[15] and needed[15, "firth"].upper > 1000
 bk.glue(trials=trials, share=wide.value / 3000, firth_share=needed[15, "firth"].value / 3000)
 bk.glue(ideal_share=ideal[15] / 3000)
 
@@ -263,11 +264,12 @@ bk.glue(ideal_share=ideal[15] / 3000)
 # the games are spread in the best possible way. That is a convex problem, and `best_saving` solves
 # it.
 #
-# With a range of 15 the guided campaign needs {glue:text}`share:.0%` of the comparisons, which
+# With a span of 15 the guided campaign needs {glue:text}`share:.0%` of the comparisons, which
 # beats the large-sample limit of {glue:text}`ideal_share:.0%`. There is no paradox: the limit
-# counts variance alone, and the random campaign is also biased. The default's virtual games follow
-# the schedule, so a schedule full of mismatches pulls distant items together. Firth's estimator has
-# less of that bias, and with it the share is {glue:text}`firth_share:.0%`.
+# counts variance alone, and the default is also biased on random pairs, most of which are
+# mismatches. Firth's estimator has little of that bias, and with it the share is
+# {glue:text}`firth_share:.0%`. That is the fairer measure of the choice of pairs alone, and it
+# would not meet our rule.
 #
 # ## Finding the best item
 #
@@ -276,7 +278,7 @@ bk.glue(ideal_share=ideal[15] / 3000)
 # $\bar\varepsilon$ is its weighted mean. The gain {eq}`what-next-gain` keeps its form, with that
 # sum over $\varepsilon = L^+d$ in place of $\lVert L^+d \rVert^2$. With `top=K`, each of the best
 # $K$ items has importance 1, and any other has twice the chance, under the normal approximation,
-# that it is really above the $K$th.
+# that it is really above the last of them.
 #
 # These importances balance exploring against exploiting. An item keeps getting games while it is
 # either near the top or poorly known, and drops out once it is neither. We try it on 20 items a
@@ -330,10 +332,11 @@ bk.verdict(
     "Q5",
     "answered" if wide.upper < 1000 else "open",
     ours=f"""Adding the wire that most lowers the resistances matches 3,000 random comparisons with
-    {as_text(*wide)} when scores span 15, or {needed[15, "firth"].value:,.0f} if both are fitted by
-    Firth's method. It takes {needed[3, "smoothed"].value:,.0f} when they span 3.""",
-    rule="""Answered if, for a range of 15 and the default fit, the 95% interval lies below a third
-    of the comparisons.""",
+    {as_text(*wide)} when scores span 15, or {as_text(*needed[15, "firth"])} if both are fitted by
+    Firth's method. It takes {needed[3, "smoothed"].value:,.0f}, and so saves little or nothing,
+    when they span 3.""",
+    rule="""Answered if, for a span of 15 and the default fit, the 95% interval of the comparisons
+    needed lies below 1,000.""",
 )
 
 # %% [markdown]
@@ -346,8 +349,8 @@ bk.verdict(
 # - A new result moves the scores by its surprise times the voltages $L^+d$. Refitting from the last
 #   ranking gives the same answer as a fresh fit.
 # - A game is worth most when it is close and when its voltage reaches many items.
-# - Choosing saves most of the comparisons when strengths are far apart, and few when they are
-#   close.
+# - When strengths are far apart, choosing saves many comparisons, and spares the default its bias.
+#   When they are close it saves little or nothing.
 # - Weighting items by their chance of being at the top turns the same rule into a search for the
 #   best.
 #
@@ -393,4 +396,4 @@ def equal_items(rng):
 harm = metrics.summarise(simulate.repeat(equal_items, trials, (seed, 2)), "policy", "squared error")
 assert harm.value.iloc[2] > 2 * harm.value.iloc[0] > 2 * harm.value.iloc[1] / 1.2
 print(f"It does. Squared error per item, over {trials} trials, with 95% intervals:")
-bk.table(harm)
+bk.table(harm.rename(columns={"value": "error"}))
