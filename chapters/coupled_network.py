@@ -54,8 +54,10 @@ def with_interval(values, digits=0):
 # λ times a two-layer network $g$, the **decoy network** ({numref}`coupled-diagram`):
 #
 # $$
-# \hat p_{ij} = \sigma\big(s_i - s_j + \lambda\, g(d)\big), \qquad
-# g(d) = \theta^\top \psi(E d + a) + \theta_0.
+# \begin{aligned}
+# \hat p_{ij} &= \sigma\big(s_i - s_j + \lambda\, g(d)\big), \\
+# g(d) &= \theta^\top \psi(E d + a) + \theta_0.
+# \end{aligned}
 # $$ (coupled-equation)
 #
 # Column $i$ of $E$ is an embedding of item $i$, and $Ed$ is the difference of two embeddings. If
@@ -63,8 +65,8 @@ def with_interval(values, digits=0):
 # that lets the network say anything about a *pair*. The paper's rival, the **deep network**, is
 # three fully connected layers on the same input.
 #
-# Nothing makes either network give the same answer for $d$ as for $-d$, and the paper does not say
-# which to believe. We average the log-odds of the two.
+# A pair can be asked about either way round, as $d$ or as $-d$, and nothing makes the two answers
+# agree. The paper does not say which to believe, so we average the log-odds that they give to $i$.
 
 # %%
 fig, ax = plt.subplots(figsize=(7.2, 3.7))
@@ -862,8 +864,8 @@ bk.verdict(
 # **1.** Show that a decoy network with two ReLU units can represent any BTL model exactly.
 #
 # :::{dropdown} Solution
-# Let the rows of $E$ be $s^\top$ and $-s^\top$, with $\theta = (1, -1)$ and no biases. Then
-# $g(d) = \max(s_i - s_j, 0) - \max(s_j - s_i, 0) = s_i - s_j$.
+# Let the rows of $E$ be $s^\top$ and $-s^\top$, with $\theta = (1, -1)$ and no biases. With
+# $z = s_i - s_j$, the output is $\max(z, 0) - \max(-z, 0) = z$.
 # :::
 #
 # **2.** Show that, in the limit of small steps, training keeps

@@ -92,11 +92,11 @@ bk.figure(
 #
 # $$
 # \begin{aligned}
-# z_{ij} = \underbrace{\log \frac{S_i}{S_j}}_{\text{1: BTL}}
+# z_{ij} &= \underbrace{\log \frac{S_i}{S_j}}_{\text{1: BTL}} \\
 # &+ \lambda \underbrace{\mathbb 1(S_i = S_j) \sum_{k:\, S_k = S_i}
 #     \log \frac{\delta_{ik}}{\delta_{jk}}}_{\text{2: similarity}} \\
-# &+ \lambda \Big( \underbrace{\sum_{k \text{ decoy for } i} \delta_{ik}}_{\text{3: pull to } i}
-# - \underbrace{\sum_{k \text{ decoy for } j} \delta_{jk}}_{\text{4: pull to } j} \Big).
+# &+ \lambda \underbrace{\sum_{k \text{ decoy for } i} \delta_{ik}}_{\text{3: pull to } i}
+# - \lambda \underbrace{\sum_{k \text{ decoy for } j} \delta_{jk}}_{\text{4: pull to } j}.
 # \end{aligned}
 # $$ (decoy-equation)
 #
@@ -340,10 +340,10 @@ order = np.argsort(-ranking_scores(world.probabilities))
 ranked = world.probabilities[np.ix_(order, order)]
 
 # %%
-fig, axes = plt.subplots(1, 2, figsize=(7.4, 3.5), sharey=True)
+fig, axes = plt.subplots(1, 2, figsize=(7.4, 3.6), sharey=True, layout="compressed")
 image = axes[0].imshow(ranked, cmap="RdBu", vmin=0, vmax=1, extent=(0.5, 100.5, 100.5, 0.5))
-fig.colorbar(image, ax=axes[0], shrink=0.75, label="P(row wins)")
-axes[0].set_title("Win probabilities")
+fig.colorbar(image, ax=axes[0], shrink=0.75)
+axes[0].set_title("Chance that the row wins")
 rows, columns = np.nonzero(np.tril(beats(ranked)))
 axes[1].plot([1, 100], [1, 100], color="#BBBBBB", linewidth=1)
 axes[1].plot(columns + 1, rows + 1, ".", color=RED, markersize=4)

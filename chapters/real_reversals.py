@@ -124,7 +124,7 @@ for at, way in enumerate(EFFECTS):
         label = None if at else f"Menu favours {favours}"
         right.errorbar(at + side, value, upper - value, fmt=marker, color=colour, ms=8, label=label)
 right.set_xticks(range(3), EFFECTS)
-right.set(ylabel="A's share of the choices of A or B")
+right.set(xlabel="Kind of third option", ylabel="A's share of the choices of A or B")
 right.legend(
     loc="lower center", bbox_to_anchor=(0.5, 1), ncols=2, handletextpad=0, columnspacing=0.6
 )
