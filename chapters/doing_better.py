@@ -515,7 +515,9 @@ bk.glue(
 # %% [markdown]
 # These are means over {glue:text}`control_worlds` worlds of each kind. On BTL data the learner
 # matches BTL, and in {glue:text}`clean` of the {glue:text}`plain` worlds it predicts no cycle at
-# all. With three hands it cuts the log loss by {glue:text}`hands_gain:.0%` and recovers
+# all. That is no guarantee, as luck will now and then clear the six nats.
+#
+# With three hands it cuts the log loss by {glue:text}`hands_gain:.0%` and recovers
 # {glue:text}`hands_share:.0%` of the cycles, from the same ten comparisons of 30% of the pairs.
 # Cycles are not hard to learn as such. The decoy model's are, because they are rare and faint.
 #
