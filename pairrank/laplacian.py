@@ -9,7 +9,7 @@ from scipy import sparse
 from scipy.linalg import lapack
 
 from pairrank import solvers
-from pairrank.arrays import Floats
+from pairrank.arrays import Floats, Ints
 from pairrank.errors import ConvergenceError
 from pairrank.graph import Graph
 from pairrank.layout import looks_thin
@@ -80,10 +80,13 @@ class Laplacian:
         return self.solver in ("dense", "banded")
 
     def inherit(self, earlier: "Laplacian") -> None:
-        """Take over the multigrid of an earlier Laplacian on this graph, if it still suits."""
+        """Take over the multigrid of an earlier Laplacian on this graph, if it still suits.
+
+        Its ground wires come too. From another item, it would misjudge the path between the two.
+        """
         cycle = vars(earlier).get("_multigrid")
         if cycle is not None and cycle.suits(self.conductance):
-            vars(self)["_multigrid"] = cycle
+            vars(self).update(_multigrid=cycle, _roots=earlier._roots)
 
     def inverse(self) -> Floats:
         """The dense pseudoinverse `L⁺`, in O(n³) time and O(n²) memory."""
@@ -136,23 +139,28 @@ class Laplacian:
 
     @cached_property
     def _pinned(self) -> Floats:
-        """The diagonal, with each group's heaviest item wired to ground to make `L` invertible.
+        """The diagonal, with one item of each group wired to ground to make `L` invertible.
 
         No current takes that wire when the right-hand side sums to zero in the group.
         """
         if self.ground:
             return self.degree
-        groups, diagonal = self.graph.groups, self.degree.copy()
+        diagonal = self.degree.copy()
+        diagonal[self._roots] *= 2
+        return diagonal
+
+    @cached_property
+    def _roots(self) -> Ints:
+        """The heaviest item of each group."""
+        groups, degree = self.graph.groups, self.degree
         if len(self.graph.group_sizes) == 1:
-            diagonal[diagonal.argmax()] *= 2
-            return diagonal
+            return degree.argmax(keepdims=True)
         heaviest = np.zeros(len(self.graph.group_sizes))
-        np.maximum.at(heaviest, groups, diagonal)
-        candidates = np.flatnonzero(diagonal == heaviest[groups])
+        np.maximum.at(heaviest, groups, degree)
+        candidates = np.flatnonzero(degree == heaviest[groups])
         roots = np.empty(len(heaviest), dtype=int)
         roots[groups[candidates]] = candidates
-        diagonal[roots] *= 2
-        return diagonal
+        return roots
 
     @cached_property
     def _dense_factor(self) -> Floats:

@@ -110,6 +110,20 @@ def test_multigrid_recovers_known_voltages_in_few_steps_and_little_memory(monkey
     assert sum(entries) < 3 * entries[0]
 
 
+def test_an_inherited_multigrid_is_as_accurate_when_the_heaviest_item_changes_sides():
+    rng = np.random.default_rng(2)
+    graph = side_by_side(with_tail(rng, 2000), gallery.erdos_renyi(2000, 30, rng), [(3999, 0)])
+    first, second = (Laplacian(graph, 1 + 2.0 * end) for end in (graph.b < 2000, graph.a >= 4000))
+    first.solve(rng.normal(size=graph.n))
+    second.inherit(first)
+    assert first.degree.argmax() < 2000 < second.degree.argmax()
+    assert second._multigrid is first._multigrid
+    slope = np.clip(np.arange(graph.n), 2000, 4000) / 2000
+    voltages = graph.centre(slope + rng.normal(scale=0.01, size=graph.n))
+    currents = graph.net(second.conductance * graph.gaps(voltages))
+    np.testing.assert_allclose(second.solve(currents, 1e-3), voltages, atol=0.1)
+
+
 def test_a_solver_that_stalls_raises(monkeypatch):
     monkeypatch.setattr(solvers, "MOST_BAND_WORK_PER_EDGE", 0)
     monkeypatch.setattr(multigrid, "Multigrid", lambda *system: np.copy)
