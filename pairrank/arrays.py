@@ -13,15 +13,19 @@ Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 
-def sums(index: Ints, values: Floats | Flags, size: int = 0) -> Floats:
-    """The sum of `values` at each `index`, in an array of at least `size`."""
-    return np.bincount(index, values, size).astype(float, copy=False)
+def sums(index: Ints, values: Floats | Flags, size: int | None = None) -> Floats:
+    """The sum of `values` at each `index`, in an array of `size`, or just long enough."""
+    totals = np.zeros(index.max(initial=-1) + 1 if size is None else size)
+    np.add.at(totals, index, values.astype(float, copy=False))  # A third faster than bincount.
+    return totals
 
 
 def distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     """The sorted distinct values of `keys`, all in `range(bound)`, and each key's place there."""
-    # A table of all possible keys beats sorting if it is nearly full, or fits in the cache.
-    if bound <= len(keys) * (32 if bound < 2_000_000 else 4):
+    if (keys[1:] >= keys[:-1]).all():
+        return _runs(keys)
+    # A table of all possible keys beats sorting if it is nearly full.
+    if bound <= 4 * len(keys):
         present = np.zeros(bound, dtype=bool)
         present[keys] = True
         values = np.flatnonzero(present)
@@ -30,8 +34,6 @@ def distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
         table = np.empty(bound, dtype=np.intp)
         table[values] = np.arange(len(values))
         return values, table.take(keys)
-    if (keys[1:] > keys[:-1]).all():
-        return keys, np.arange(len(keys))
     spare_bits = 64 - bound.bit_length()
     if len(keys) > 1 << spare_bits:
         return np.unique(keys, return_inverse=True)
@@ -40,13 +42,28 @@ def distinct(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     packed <<= spare_bits
     packed |= np.arange(len(keys), dtype=np.uint64)
     packed.sort()
-    ordered = (packed >> spare_bits).view(np.int64)
+    found, in_order = _runs((packed >> spare_bits).view(np.int64))
     packed &= (1 << spare_bits) - 1
-    first = np.append(True, ordered[1:] != ordered[:-1])
-    counted = first.cumsum()
-    counted -= 1
-    places = np.empty_like(counted)
-    places[packed.view(np.int64)] = counted
+    places = np.empty_like(in_order)
+    places[packed.view(np.int64)] = in_order
+    return found, places
+
+
+def counted(keys: Ints, bound: int) -> tuple[Ints, Ints]:
+    """The sorted distinct values of `keys`, all in `range(bound)`, and how often each occurs."""
+    if bound > len(keys):
+        return np.unique(keys, return_counts=True)
+    times = np.bincount(keys)
+    values = np.flatnonzero(times)
+    return values, times[values]
+
+
+def _runs(ordered: Ints) -> tuple[Ints, Ints]:
+    first = np.ones(len(ordered), bool)
+    np.not_equal(ordered[1:], ordered[:-1], out=first[1:])
+    places = first.astype(np.intp)
+    np.cumsum(places, out=places)
+    places -= 1
     return ordered.compress(first), places
 
 

@@ -1,42 +1,15 @@
 """Named items and the results between them. Knows nothing of files."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from functools import cached_property, partial
+from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Flags, Floats, Ints, amounts, distinct, encode, sums
+from pairrank.arrays import Flags, Floats, Ints, amounts, encode, sums
 from pairrank.errors import InputError
-from pairrank.graph import Graph
-
-
-@dataclass(frozen=True, eq=False)
-class Pairs:
-    """Totals on the edges of a graph. Importance weights are already applied.
-
-    `side` is +1 where `graph.a` was the first side, -1 where `graph.b` was, and 0 on neutral
-    ground; it is `None` when venues are merged.
-    """
-
-    graph: Graph
-    wins_a: Floats
-    wins_b: Floats
-    ties: Floats
-    find_edge: Callable[[], Ints]
-    side: Floats | None = None
-
-    @cached_property
-    def edge(self) -> Ints:
-        """The edge of each row of the data. A plain fit never needs it."""
-        return self.find_edge()
-
-    @cached_property
-    def games(self) -> Floats:
-        """The number of comparisons on each edge."""
-        return self.wins_a + self.wins_b + self.ties
+from pairrank.pairs import Pairs, tally
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -119,20 +92,20 @@ class Comparisons:
     @cached_property
     def games(self) -> Floats:
         """The number of comparisons of each item."""
-        n, counted = len(self.items), self.row_games
-        if self.weight is not None:
-            counted = counted * (self.weight > 0)
+        if self.weight is None:
+            return self.pairs.graph.totals(self.pairs.games)
+        n, counted = len(self.items), self.row_games * (self.weight > 0)
         return sums(self.a, counted, n) + sums(self.b, counted, n)
 
     @cached_property
     def pairs(self) -> Pairs:
         """Totals for each compared pair, whichever side came first."""
-        return self._tally(by_venue=False)
+        return self._tally(None)
 
     @cached_property
     def pairs_by_venue(self) -> Pairs:
         """Totals for each pair and venue: up to three parallel edges a pair."""
-        return self._tally(by_venue=True)
+        return self._tally(np.ones(len(self.a), bool) if self.neutral is None else ~self.neutral)
 
     def table(self) -> pd.DataFrame:
         """One row for each compared pair, with columns `a, b, wins_a, wins_b, ties`."""
@@ -145,23 +118,11 @@ class Comparisons:
         forward, wins_a, wins_b = self.a < self.b, self.wins_a, self.wins_b
         return np.where(forward, wins_a, wins_b), np.where(forward, wins_b, wins_a)
 
-    def _tally(self, by_venue: bool) -> Pairs:
-        n, a, b = len(self.items), self.a, self.b
-        neutral = self.neutral if by_venue else None
-        counts = [self.wins_a, self.wins_b, self.ties]
-        if self.row_weight is not None:
-            counts = [count * self.row_weight for count in counts]
-        if len(a) < 8 * n * n:
-            return _totals(n, a, b, counts, neutral, by_venue)
-        # A long log of few items: one pass first adds up the rows that are alike.
-        cell = np.multiply(a, n, dtype=np.intp)
-        cell += b
-        if neutral is not None:
-            cell += n * n * neutral
-        is_neutral, a, b = np.indices((1 if neutral is None else 2, n, n)).reshape(3, -1)
-        counts = [sums(cell, count, len(a)) for count in counts]
-        pairs = _totals(n, a, b, counts, is_neutral > 0, by_venue)
-        return replace(pairs, find_edge=partial(_compose, pairs.edge, cell))
+    def _tally(self, sided: Flags | None) -> Pairs:
+        counts, weight = (self.wins_a, self.wins_b, self.ties), self.row_weight
+        if weight is not None:
+            counts = (self.wins_a * weight, self.wins_b * weight, self.ties * weight)
+        return tally(len(self.items), self.a, self.b, counts, sided)
 
     def __add__(self, other: "Comparisons") -> "Comparisons":
         if not isinstance(other, Comparisons):
@@ -184,41 +145,6 @@ class Comparisons:
 
     def __repr__(self) -> str:
         return f"<Comparisons: {self.row_games.sum():,.0f} among {len(self.items):,} items>"
-
-
-def _totals(
-    n: int, a: Ints, b: Ints, counts: list[Floats], neutral: Flags | None, by_venue: bool
-) -> Pairs:
-    """Add up the rows' wins, losses and ties for each pair, or for each pair and venue."""
-    keys = np.minimum(a, b, dtype=np.int64)
-    keys *= n
-    keys += np.maximum(a, b)
-    if by_venue:
-        side = np.where(a < b, 1, -1)
-        keys = 3 * keys + 1 + (side if neutral is None else side * ~neutral)
-    keys, edge = distinct(keys, n * n * (3 if by_venue else 1))
-    # Each edge has two slots, for the wins of its earlier item and of its later one.
-    slot = 2 * edge
-    slot += a > b
-    wins = sums(slot, counts[0], 2 * len(keys))
-    slot ^= 1
-    wins += sums(slot, counts[1], len(wins))
-    wins_a, wins_b = wins[::2].copy(), wins[1::2].copy()
-    ties = sums(edge, counts[2]) if counts[2].any() else np.zeros(len(keys))
-    played = wins_a + wins_b + ties > 0
-    if not played.any():
-        raise InputError("there are no comparisons: every count is zero")
-    if not played.all():
-        keys, wins_a, wins_b, ties = keys[played], wins_a[played], wins_b[played], ties[played]
-        # An empty row adds nothing to any edge, so it may point at a neighbouring one.
-        edge = np.maximum(np.cumsum(played) - 1, 0)[edge]
-    low, high = np.divmod(keys // 3 if by_venue else keys, n)
-    venue = (keys % 3 - 1).astype(float) if by_venue else None
-    return Pairs(Graph(n, low, high), wins_a, wins_b, ties, edge.view, venue)
-
-
-def _compose(outer: Ints, inner: Ints) -> Ints:
-    return outer.take(inner)
 
 
 def as_clusters(labels: Any) -> pd.Categorical:

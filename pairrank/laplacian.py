@@ -154,7 +154,7 @@ class Laplacian:
         """The heaviest item of each group."""
         groups, degree = self.graph.groups, self.degree
         if len(self.graph.group_sizes) == 1:
-            return degree.argmax(keepdims=True)
+            return degree.argmax(0, keepdims=True)
         heaviest = np.zeros(len(self.graph.group_sizes))
         np.maximum.at(heaviest, groups, degree)
         candidates = np.flatnonzero(degree == heaviest[groups])

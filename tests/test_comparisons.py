@@ -9,18 +9,46 @@ import pairrank as pr
 from pairrank.arrays import distinct
 
 
+@pytest.mark.parametrize("order", [np.asarray, np.sort])
 @pytest.mark.parametrize("bound", [10, 10**6, 2**62])
-def test_distinct_agrees_with_numpy(bound):
-    keys = np.random.default_rng(0).integers(bound, size=40).repeat(2)
+def test_distinct_agrees_with_numpy(bound, order):
+    keys = order(np.random.default_rng(0).integers(bound, size=40).repeat(2))
     for ours, theirs in zip(
         distinct(keys, bound), np.unique(keys, return_inverse=True), strict=True
     ):
         np.testing.assert_array_equal(ours, theirs)
 
 
-@pytest.mark.parametrize("rows", [25, 500])
+def random_games(rng, rows, items=8):
+    """A row for each game. Most are between the last items, whose keys are the largest."""
+    a = np.r_[np.arange(items), items - 1 - rng.integers(8, size=rows)]
+    b = (a - rng.integers(1, 3, size=len(a))) % items
+    return a, b, *np.eye(3)[rng.integers(3, size=len(a))].T
+
+
+def all_but_one_game(rng, row):
+    a, b, *counts = random_games(rng, 30)
+    counts = np.array(counts)
+    counts[:, -1] = row
+    return a, b, *counts
+
+
+ROWS = {
+    "few counts": lambda rng: random_counts(rng, rows=25, least=0, ties=True),
+    "many counts": lambda rng: random_counts(rng, rows=500, least=0, ties=True),
+    "few games": lambda rng: random_games(rng, 25),
+    "many games": lambda rng: random_games(rng, 2000),
+    "the most items with short keys": lambda rng: random_games(rng, 200, 13_377),
+    "more items": lambda rng: random_games(rng, 200, 24_000),
+    "a win each": lambda rng: all_but_one_game(rng, [1, 1, 0]),
+    "a win and a bit": lambda rng: all_but_one_game(rng, [1, 0, 1e-30]),
+    "half a win each": lambda rng: all_but_one_game(rng, [0.5, 0.5, 0]),
+}
+
+
+@pytest.mark.parametrize("rows", ROWS)
 def test_totals_equal_a_count_by_hand(rows):
-    columns = random_counts(np.random.default_rng(1), rows=rows, least=0, ties=True)
+    columns = ROWS[rows](np.random.default_rng(1))
     beat, tied = Counter(), Counter()
     for a, b, wins_a, wins_b, ties in zip(*columns, strict=True):
         beat.update({(a, b): wins_a, (b, a): wins_b})
@@ -30,15 +58,16 @@ def test_totals_equal_a_count_by_hand(rows):
     assert table.to_numpy().tolist() == expected
 
 
-@pytest.mark.parametrize("rows", [25, 500])
+@pytest.mark.parametrize("rows", ROWS)
 def test_each_row_is_counted_on_the_edge_of_its_pair_and_venue(rows):
     rng = np.random.default_rng(3)
-    a, b, *counts = random_counts(rng, rows=rows, ties=True)
+    a, b, *counts = ROWS[rows](rng)
     neutral = rng.random(len(a)) < 0.3
     pairs = pr.Comparisons.from_counts(a, b, *counts, neutral=neutral).pairs_by_venue
     found = pairs.graph.a[pairs.edge], pairs.graph.b[pairs.edge], pairs.side[pairs.edge]
     expected = np.minimum(a, b), np.maximum(a, b), np.sign(b - a) * ~neutral
-    np.testing.assert_array_equal(found, expected)
+    played = sum(counts) > 0
+    np.testing.assert_array_equal(np.array(found)[:, played], np.array(expected)[:, played])
     np.testing.assert_array_equal(
         pairs.wins_a, np.bincount(pairs.edge, np.where(a < b, *counts[:2]))
     )

@@ -6,11 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from pairrank.arrays import Floats, sums
-from pairrank.comparisons import Comparisons, Pairs
+from pairrank.comparisons import Comparisons
 from pairrank.graph import Graph
 from pairrank.information import Terms
 from pairrank.models.base import Rows
 from pairrank.models.links import LOGIT, Link, davidson_chances
+from pairrank.pairs import Pairs
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,7 +76,7 @@ class PairedModel:
     def rows(self, parameters: Floats) -> Rows:
         data, edge, side = self.data, self.pairs.edge, self.pairs.side
         gaps = self.gaps(parameters)[edge]
-        wins_a, wins_b = (wins.astype(float) for wins in data.oriented_wins())
+        wins_a, wins_b = data.oriented_wins()
         if self.davidson:
             terms = _davidson_terms(gaps, np.exp(parameters[-1]), wins_a, wins_b, data.ties)
         else:

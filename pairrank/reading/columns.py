@@ -121,7 +121,8 @@ class Column:
 
     def spread(self, by_value: Any) -> Any:
         """Turn an array with an entry for each distinct value into one for each row."""
-        return np.asarray(by_value)[self.codes]
+        # Arrow takes the narrow codes as they are. NumPy would first widen them all.
+        return pc.take(np.asarray(by_value), self.codes).to_numpy(zero_copy_only=False)
 
     def select(self, keep: Flags) -> "Column":
         """The rows where `keep` holds."""

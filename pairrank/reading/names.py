@@ -27,7 +27,7 @@ def read_names(*columns: Column, exact: bool) -> tuple[pd.Index, list[Ints]]:
     coded = pa.concat_arrays(parts).dictionary_encode()
     order = pc.array_sort_indices(coded.dictionary)
     names = coded.dictionary.take(order)
-    position = np.empty(len(names), np.intp)
+    position = np.empty(len(names), np.int32)
     position[order.to_numpy()] = np.arange(len(names))
     lookups = np.split(position[coded.indices.to_numpy()], np.cumsum([len(p) for p in parts[:-1]]))
     codes = [column.spread(lookup) for column, lookup in zip(columns, lookups, strict=True)]

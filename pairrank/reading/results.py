@@ -13,6 +13,7 @@ from pairrank.arrays import Flags, Floats, Ints
 from pairrank.comparisons import Comparisons
 from pairrank.errors import InputError, listing
 from pairrank.orders import Orders
+from pairrank.pairs import Counts
 from pairrank.reading.columns import Column, fold, quoted
 from pairrank.reading.contests import (
     NOT_FINISHED,
@@ -37,7 +38,6 @@ from pairrank.reading.repeats import mirrored
 
 TOTALS = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?")
 LARGEST = 1e15
-Counts = tuple[Floats, Floats, Floats]
 
 
 @dataclass

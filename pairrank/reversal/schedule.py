@@ -6,9 +6,9 @@ from functools import cached_property
 import numpy as np
 
 from pairrank.arrays import Floats
-from pairrank.comparisons import Pairs
 from pairrank.graph import Graph
 from pairrank.laplacian import Laplacian
+from pairrank.pairs import Pairs
 from pairrank.resistance import leverage
 
 
