@@ -78,10 +78,11 @@ class Orders:
 
         ahead = places < places[starts + sizes - 1][contests]
         placed = sums(contests, ahead).astype(int)
-        refuse(repeated[order], "is listed twice")
+        apart = "; if these are two contests, give them different names"
+        refuse(repeated[order], f"is listed twice{apart}")
         refuse((placed == 0)[contests], "has nobody ahead or behind; leave the contest out")
         shared = ahead & np.r_[places[1:] == places[:-1], False]
-        refuse(shared, "shares a place, and only the last place may be shared")
+        refuse(shared, f"shares a place, and only the last place may be shared{apart}")
 
         def per_contest(name: str, values: Any) -> Any:
             values = values[order]

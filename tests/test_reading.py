@@ -39,6 +39,7 @@ def three_games(header, *results):
         ("home,away,score", "2-1", "0:0", "9 - 10"),
         ("White,Black,Result", "1-0", "½-½", "0-1"),
         ("white,black,result", "1-0", "1/2-1/2", "0-1"),
+        ("white,black,result", "1:0", "½:½", "0:1"),
         ("player1,player2,result", "W", "D", "L"),
         ("player1,player2,winner", "ash", "draw", "Ash"),
         ("player1,player2,winner", "Ash", "tie", "player2"),
@@ -315,3 +316,57 @@ def test_many_named_winners_agree_with_arrays(seed):
     frame = pd.DataFrame({"a": a, "b": b, "winner": np.choose(result, [a, b, "tie"])})
     expected = pr.Comparisons.from_counts(a, b, result == 0, result == 1, result == 2)
     pd.testing.assert_frame_equal(pr.read(frame).table(), expected.table())
+
+
+@pytest.mark.parametrize("header", ["Away,Home,Result", "Black,White,Result", "b,a,outcome"])
+@pytest.mark.parametrize("results", [("3-0", "1-1", "0-2"), ("W", "D", "L"), ("1", "0.5", "0")])
+def test_a_result_that_depends_on_the_first_side_needs_it_named_if_the_sides_are_turned(
+    header, results
+):
+    text, written = three_games(header, *results), header.split(",")[:2]
+    with pytest.raises(pr.InputError, match=f"line 2: .* give --items {' '.join(written)} or"):
+        read(text)
+    assert totals(text, items=written) == GAMES
+
+
+@pytest.mark.parametrize(
+    ("columns", "keywords"),
+    [
+        (("away,home,result", "A", "D", "H"), {}),
+        (("away,home,result", "2", "X", "1"), {}),
+        (("b,a,winner", "Ash", "tie", "Ash"), {}),
+        (("model_b,model_a,winner", "model_b", "tie", "model_a"), {}),
+        (("away,home,home_won", "0", "0.5", "1"), {"outcome": "home_won"}),
+    ],
+)
+def test_turned_sides_do_not_matter_where_the_result_names_one(columns, keywords):
+    assert totals(three_games(*columns), **keywords) == GAMES
+
+
+@pytest.mark.parametrize(
+    "header", ["player1,player2,player3", "option_a,option_b,Option C", "p1,p2,p3", "a,b,c"]
+)
+def test_a_third_item_is_not_dropped_unasked(header):
+    text = three_games(f"{header},result", "Dan,1-0", "Dan,0-0", "Dan,0-1")
+    with pytest.raises(pr.InputError, match="looks like a third item"):
+        read(text)
+    assert totals(text, items=header.split(",")[:2]) == GAMES
+
+
+def test_place_zero_is_first_only_if_each_contest_has_one():
+    races = "race,place,driver / 1,1,Ash / 1,2,Birch / 1,0,Cedar / 2,{},Ash / 2,2,Birch"
+    with pytest.raises(pr.InputError, match="line 4: 'place' is '0', which could be first or"):
+        read(races.format(1))
+    orders = read(races.format(0))
+    assert "place 0 is the best" in orders.source
+    assert list(pr.fit(orders).table()["item"]) == ["Cedar", "Ash", "Birch"]
+
+
+def test_a_curly_apostrophe_does_not_make_a_second_person():
+    with pytest.raises(pr.InputError, match="spell it one way"):
+        read("winner,loser / O'Neil,Bob / O’Neil,Bob")
+
+
+def test_a_named_result_without_items_asks_for_them():
+    with pytest.raises(pr.InputError, match=r"found no two items .* --items COL COL"):
+        read("Challenger,Defender,Winner / Ash,Birch,Ash", winner="Winner")

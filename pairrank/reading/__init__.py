@@ -142,7 +142,7 @@ def _summary(rows: Rows, items: int, remarks: list[str]) -> str:
         "places": [f"finishing orders, best first ({shown})"],
     }.get(reading.kind, [f"items ({', '.join(layout.items)})", f"{reading.kind} ({shown})"])
     parts += [
-        f"{'draws' if role == 'remarks' else role} ({', '.join(names)})"
+        f"{'any draws' if role == 'remarks' else role} ({', '.join(names)})"
         for role, names in layout.extras.items()
     ]
     clauses = [

@@ -26,7 +26,7 @@ def tidy(text: str) -> str:
 
 def fold(text: str) -> str:
     """The form in which two spellings of one word agree."""
-    return unicodedata.normalize("NFKC", text).casefold().rstrip(".")
+    return unicodedata.normalize("NFKC", text).casefold().replace("’", "'").rstrip(".")
 
 
 def as_text(cell: Any) -> str:

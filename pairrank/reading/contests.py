@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from pairrank.arrays import Floats, Ints
+from pairrank.arrays import Floats, Ints, sums
 from pairrank.errors import EntryError, InputError
 from pairrank.orders import Orders
 from pairrank.reading.columns import Column, Locate, rewrite
@@ -26,6 +26,15 @@ def plain_places(column: Column) -> Column:
     """Places as numbers: 2nd, =2 and T2 are 2, and all who did not finish share the last."""
     bare = rewrite(column.text, PLACE, lambda text: re.sub(PLACE, r"\1", text))
     return replace(column, values=pc.if_else(column.among(*NOT_FINISHED), LAST, bare))
+
+
+def counts_from_zero(column: Column, places: Floats, contest: Ints) -> bool:
+    """Whether each contest has one place 0. A stray 0 often means unplaced, and is refused."""
+    zeros = sums(contest, places == 0)
+    if zeros.any() and (zeros != 1).any():
+        problem = "which could be first or unplaced; count from 1, and write DNF if unplaced"
+        column.refuse((places == 0).argmax(), problem)
+    return bool(zeros.any())
 
 
 def entries_by_place(columns: Sequence[Column], exact_names: bool) -> Entries:

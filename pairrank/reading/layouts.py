@@ -78,7 +78,8 @@ class Layout:
     """The columns to read. Where a header offers several `readings`, they have to agree.
 
     `unused` holds columns that are called counts or weights, and were not asked for. With
-    `both_sides`, a game may have a row from the point of view of each side.
+    `both_sides`, a game may have a row from the point of view of each side. `turned` says that
+    the items were recognised, and that the second stands first in the header.
     """
 
     items: tuple[str, ...]
@@ -87,6 +88,7 @@ class Layout:
     extras: dict[str, tuple[str, ...]]
     unused: dict[str, tuple[str, ...]]
     both_sides: bool
+    turned: bool
 
     @property
     def columns(self) -> list[str]:
@@ -174,7 +176,8 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
         "weight": free.find(known.WEIGHTS),
     }
     unused = {option: own for option, own in unused.items() if option not in asked}
-    layout = Layout(items, readings, sided, extras, unused, both_sides)
+    turned = "items" not in asked and names.index(items[0]) > names.index(items[1])
+    layout = Layout(items, readings, sided, extras, unused, both_sides, turned)
     for name in layout.columns:
         if names.count(name) > 1:
             raise InputError(f"{names.count(name)} columns are called {quoted(name)}; rename one")
@@ -195,12 +198,23 @@ def _pairwise(header: Header, asked: Asked) -> Found | None:
     readable = {items: own for items in candidates if (own := given or _readings(header, items))}
     if readable:
         items = _only("items", list(readable))
+        if "items" not in asked:
+            _refuse_third(header, items)
         return items, readable[items], tuple(map(key, items)) not in known.WINNER_PAIRS
     if "items" not in asked and (pairs := _prefer_names(header.pairs(known.WINNER_PAIRS))):
         items = _only("loser", pairs)
         scores = header.pairs(paired([("winner", "loser")], known.SCORES[:2]))
         return items, given or [Reading("loser", items), *_each("scores", scores)], False
     return None
+
+
+def _refuse_third(header: Header, items: tuple[str, ...]) -> None:
+    for second, third in header.pairs(known.THIRD_PAIRS):
+        if second == items[1]:
+            raise InputError(
+                f"column {quoted(third)} looks like a third item, and a row can compare only two; "
+                f"write finishing orders, or pass over it with {Reading('items', items)}"
+            )
 
 
 def _readings(header: Header, items: tuple[str, ...]) -> list[Reading]:
@@ -230,6 +244,8 @@ def _orders(header: Header, asked: Asked, whole: Header) -> Found:
     if places:
         return places, [Reading("places", places)], False
     way_out = f"write a header such as winner,loser, or name the columns: {OPTIONS_FOR_COLUMNS}"
+    if asked.keys() & set(RESULTS):
+        raise whole.unknown("found no two items", "name their columns with --items COL COL")
     raise whole.unknown("found no results", way_out)
 
 

@@ -31,7 +31,7 @@ COMMON = dict.fromkeys([*TIE_WORDS, "d", "t", "x", "="], TIE)
 MOST_LABELS = 50
 SCORELINE = re.compile(r"(\d{1,9}) ?[-–:] ?(\d{1,9})(?: ?\(?(?:a\.?e\.?t|et|ot)\.?\)?)?")
 DATE = re.compile(r"\d{4}-\d\d-\d\d.*|\d+:\d\d:\d\d|\d\d?-[^\W\d]{3}|[^\W\d]{3}-\d\d?")
-HALVES = {"0.5", ".5", "1/2", "1⁄2", "1/2-1/2", "1⁄2-1⁄2", "0.5-0.5"}
+HALVES = {"0.5", ".5", "1/2", "1⁄2", "1/2-1/2", "1⁄2-1⁄2", "1⁄2:1⁄2", "0.5-0.5", "0.5:0.5"}
 LABELS_HINT = "--labels FIRST SECOND [TIE ...]"
 Coding = dict[str, int]
 

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from shlex import quote
 
 import numpy as np
@@ -18,6 +19,7 @@ from pairrank.reading.columns import Column, fold, quoted
 from pairrank.reading.contests import (
     NOT_FINISHED,
     NOT_STARTED,
+    counts_from_zero,
     entries_by_place,
     plain_places,
     to_orders,
@@ -184,20 +186,28 @@ class Rows:
                 np.full(len(a), FIRST, np.int8) if tied is None else np.where(tied, TIE, FIRST)
             )
         else:
-            outcomes, remark = read_outcomes(
-                self.columns[reading.columns[0]],
-                self.layout.items,
-                items,
-                a,
-                b,
-                labels=self.labels,
-                by_name=reading.kind == "winner",
-                tied=self._tied(),
-            )
-            self.remarks += [remark] if remark and remark not in self.remarks else []
+            outcomes = self._outcomes(reading, items, a, b)
         wins_a, wins_b, ties = ((outcomes == kind).astype(float) for kind in (FIRST, SECOND, TIE))
         unplayed = outcomes == UNPLAYED
         return (wins_a, wins_b, ties), unplayed if unplayed.any() else None
+
+    def _outcomes(self, reading: Reading, items: pd.Index, a: Ints, b: Ints) -> Ints:
+        column, sides = self.columns[reading.columns[0]], self.layout.items
+        by_name, tied = reading.kind == "winner", self._tied()
+        read = partial(read_outcomes, column, labels=self.labels, by_name=by_name, tied=tied)
+        outcomes, remark = read(sides, items, a, b)
+        self.remarks += [remark] if remark and remark not in self.remarks else []
+        if not self.layout.turned:
+            return outcomes
+        # Under "away, home", 3-0 could be in the order of the columns or in the usual one.
+        try:
+            as_written, _ = read(sides[::-1], items, b, a)
+        except InputError:
+            return outcomes
+        if (differ := (outcomes < TIE) & (outcomes == as_written)).any():
+            ways = " or ".join(str(Reading("items", order)) for order in (sides[::-1], sides))
+            column.refuse(differ.argmax(), f"which depends on the side that is first; give {ways}")
+        return outcomes
 
     def _compare_scores(self, *names: str) -> Ints:
         x, y = (self.columns[name].spread(self._numbers(name)) for name in names)
@@ -227,6 +237,8 @@ class Rows:
             contest, item = (
                 self._categories(self.columns[name], self.exact_names) for name in self.layout.items
             )
+            if counts_from_zero(self.columns[reading.columns[1]], places, contest.codes):
+                self.remarks.append("place 0 is the best")
             entries = np.arange(len(self)), contest.codes, places, item
         locate = self.columns[reading.columns[0]].locate
         return to_orders(

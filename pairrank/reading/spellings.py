@@ -68,6 +68,8 @@ def _item_spellings(marks: Iterable[tuple[str, str]]) -> dict[tuple[str, str], t
 
 
 ITEM_PAIRS = _item_spellings(SIDES) | {("p1", "p2"): ("1", "2")}
+THIRD_PAIRS = _item_spellings([("b", "c"), ("2", "3"), ("two", "three"), ("second", "third")])
+THIRD_PAIRS["p2", "p3"] = "2", "3"
 WINNER_PAIRS = _item_spellings(WINNER_LOSER)
 OPPONENT_PAIRS = list(product(THINGS, OPPONENTS))
 
