@@ -53,7 +53,8 @@ def counted(keys: Ints, bound: int) -> tuple[Ints, Ints]:
     """The sorted distinct values of `keys`, all in `range(bound)`, and how often each occurs."""
     if bound > len(keys):
         return np.unique(keys, return_counts=True)
-    times = np.bincount(keys)
+    times = np.zeros(bound, np.intp)
+    np.add.at(times, keys, 1)
     values = np.flatnonzero(times)
     return values, times[values]
 
