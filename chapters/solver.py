@@ -81,8 +81,8 @@ LOOKS = {
 # So each digit costs about $\sqrt\kappa$ steps. The largest eigenvalue of $D^{-1} L$ is at most 2,
 # and the smallest depends on the graph. On a random graph every set of items has many pairs
 # leading out of it, and the eigenvalues stay away from zero, but for one from the grounding,
-# which costs a few steps. On a graph that is $\ell$ items long, a gentle ramp from end to end has
-# gaps of $1/\ell$, and so an eigenvalue of order $1/\ell^2$. That means $\ell$ steps: $\sqrt n$ on
+# which costs a few steps. On a graph that is $N$ items long, a gentle ramp from end to end has
+# gaps of $1/N$, and so an eigenvalue of order $1/N^2$. That means $N$ steps: $\sqrt n$ on
 # a square grid, and $n$ on a ladder.
 #
 # There is a plainer way to see it. A product with $L$ passes news from each item to its
@@ -174,7 +174,7 @@ def energy_errors(matrix, precondition):
 
     record(0)
     inverse = linalg.LinearOperator(matrix.shape, precondition, dtype=float)
-    linalg.cg(matrix, matrix @ x, M=inverse, rtol=1e-12, maxiter=8000, callback=record)
+    linalg.cg(matrix, matrix @ x, M=inverse, rtol=1e-12, callback=record)
     return np.array(errors) / errors[0]
 
 
@@ -200,7 +200,7 @@ bk.figure(
     multigrid the shape of the graph hardly matters. One system on each graph.""",
     alt="""Two panels of error against steps. On the left the random graph converges in tens of
     steps, the grid in hundreds and the ladder in thousands. On the right all three converge in
-    about ten.""",
+    ten or fewer.""",
 )
 steps = {key: int(np.argmax(errors < 1e-6)) for key, errors in histories.items()}
 most_cycles = max(steps["Multigrid", name] for name in graphs)
@@ -235,9 +235,9 @@ bk.glue(
 # | Method | When | Cost of a solve |
 # |---|---|---|
 # | Dense Cholesky | Up to 250 items | $n^3$ |
-# | Conjugate gradients, diagonal | The graph is not long, and steps do not stall | $m \sqrt\kappa$
-# | | Banded Cholesky | In breadth-first order, no pair spans more than a few places, $d$ | $n d^2$
-# | | Conjugate gradients, multigrid | Otherwise | About $m$, in practice |
+# | Conjugate gradients, diagonal | The graph is not long, and nothing stalls | $m \sqrt\kappa$ |
+# | Banded Cholesky | In breadth-first order, no pair spans over $g$ places | $n g^2$ |
+# | Conjugate gradients, multigrid | The band is too wide for that | About $m$, in practice |
 
 # %%
 graphs["league"] = gallery.complete(20)
@@ -272,7 +272,8 @@ for name, make in families.items():
     for n in (1000, 3000, 10_000, 30_000, 100_000):
         graph = make(n)
         for _ in range(draws):
-            data = simulate.comparisons(graph, simulate.scores(graph.n, 4, rng), 10, rng)
+            truth = simulate.scores(graph.n, 4, rng)
+            data = simulate.comparisons(graph, truth, 10, rng)
             began = time.thread_time()
             fit(data, "wls")
             timings.append((name, len(graph.a), time.thread_time() - began))
@@ -340,7 +341,8 @@ bk.verdict(
 # The *hubs* are ten items, three of which each other item meets. The *barbell* is two random
 # graphs joined by a chain, a third of the items in each part. The lines in
 # {numref}`solver-growth` are not quite level. On the left of each panel a fixed overhead is
-# still being paid off, and on the right the vectors outgrow the processor's cache.
+# still being paid off, which is how an exponent can fall below 1. On the right the vectors outgrow
+# the processor's cache.
 #
 # (solver-probes)=
 # ## A million error bars
@@ -400,9 +402,10 @@ bk.glue(
 #   A peer's tolerance is tightened until it gets there, and only that setting is timed.
 # - **The data** are Chatbot Arena's votes, and simulated graphs with ten games a pair. Weights
 #   span a factor of 4 (*narrow*) or 1,000 (*wide*). Labels and rows are shuffled.
-# - **The input** is a row for each game, with two names and a coded outcome. choix takes no
-#   names, so it is handed numbers. scikit-learn's logistic regression (`newton-cg`) is handed a
-#   finished sparse design of counts, and is compared with `pairrank` from arrays of counts.
+# - **The input** is a row for each game, with two names and a coded outcome. `pairrank` takes it
+#   through `read`, with all its checks. choix takes no names, so it is handed numbers.
+#   scikit-learn's logistic regression (`newton-cg`) is handed a finished sparse design of counts,
+#   and is compared with `pairrank` from arrays of counts.
 # - **The time** is processor time, the median of repeated runs, without imports or compilation.
 #   A peer that has taken 30 times as long as `pairrank` (6 times, from counts) may be stopped.
 #   It *did not finish*, and its time is a lower bound.
@@ -432,11 +435,13 @@ def ratio_plot(suite, target):
     rows = rows.iloc[np.argsort(np.log10(rows["items"]).round().to_numpy(), kind="stable")]
     cases = pd.Series([describe(*case) for case in rows[CASE].to_numpy()], rows.index)
     line = {case: place for place, case in enumerate(cases.unique())}
-    fig, ax = plt.subplots(figsize=(6.8, 1.4 + 0.21 * len(line)))
+    fig, ax = plt.subplots(figsize=(6.8, 1.4 + (0.19 if suite == "counts" else 0.27) * len(line)))
     for (task, finished), own in rows.groupby(["task", "finished"]):
         colour, marker = PEERS[task]
         look = {"color": colour, "mfc": colour if finished else "none", "ls": "", "marker": marker}
-        ax.plot(own.ratio, cases[own.index].map(line), label=task if finished else None, **look)
+        nudge = 0 if suite == "counts" else 0.12 * (list(PEERS).index(task) - 1.5)
+        places = cases[own.index].map(line) + nudge
+        ax.plot(own.ratio, places, label=task if finished else None, **look)
     ax.axvline(1, color="black", linewidth=1)
     ax.axvline(target, color="black", linewidth=1, linestyle="--")
     ax.set(xscale="log", xlabel="Time, as a multiple of pairrank's", ylim=(len(line), -1))
@@ -493,59 +498,47 @@ bk.figure(
 # (solver-targets)=
 # ### The targets, met and missed
 #
-# These targets were set before the library was written. Each is judged by its *worst* case.
+# These targets were set before the library was written. A *lead* is the time of the quickest peer
+# over ours. Where a target covers several cases, the table gives the worst.
 
 # %% tags=["hide-input"]
 targets = []
 
 
-def target(name, goal, value, unit, where="", bound=False):
+def target(name, goal, values, unit="×"):
     """`goal` is a lower limit if it starts with ≥, and an upper one otherwise."""
-    limit = float(goal[2:])
-    is_met = value >= limit if goal[0] == "≥" else value <= limit
-    reached = f"{'≥ ' * bound}{value:.{1 if value >= 2 else 2}f}{unit}"
-    targets.append((name, goal + unit, reached, "Met" if is_met else "Missed", where))
+    values, sign = pd.Series(values), 1 if goal[0] == "≥" else -1
+    met, worst = sign * values >= sign * float(goal[2:]), (sign * values).idxmin()
+    verdict = "Met" if met.all() else f"Met in {met.sum()} of {len(met)}" if met.any() else "Missed"
+    reached = f"{values[worst]:.{1 if values[worst] >= 2 else 2}f}{unit}"
+    where = describe(*worst) if len(values) > 1 else ""
+    targets.append((name, goal + unit, reached, verdict, where))
 
 
-def lead(name, goal, rows):
-    worst = rows.loc[rows.ratio.idxmin()]
-    where = f"{worst.task}; {describe(*worst[CASE]).lower()}"
-    if len(rows) > 1:
-        where += f". Met in {(rows.ratio >= float(goal[2:])).sum()} of {len(rows)} cases"
-    target(name, goal, worst.ratio, "×", where, not worst.finished)
-
-
-def worst_of(name, goal, values, unit="×"):
-    where = describe(*values.idxmax()).lower()
-    where += f". Met in {(values <= float(goal[2:])).sum()} of {len(values)} cases"
-    target(name, goal, values.max(), unit, where)
-
-
-from_rows, size = best[best.suite == "rows"], np.log10(best["items"]).round()
-lead("Lead from rows, Arena", "≥ 10", from_rows[from_rows.family == "arena"])
-lead("Lead from rows, 1,000 items", "≥ 10", best[(best.suite == "rows") & (size == 3)])
-lead("Lead from rows, 10,000 items", "≥ 10", best[(best.suite == "rows") & (size == 4)])
-lead("Lead on a file of 20 items", "≥ 1", races[races.suite == "file"].nsmallest(1, "ratio"))
-lead("Lead from counts, 1,000 items up", "≥ 3", best[(best.suite == "counts") & (size >= 3)])
+leads = best.set_index(CASE)
+from_rows, from_counts = (leads.ratio[leads.suite == suite] for suite in ("rows", "counts"))
+target("Lead from rows, Arena", "≥ 10", from_rows[["arena"]])
+target("Lead from rows", "≥ 10", from_rows.drop(["arena", "league"]))
+target("Lead on a file of 20 items", "≥ 1", races[races.suite == "file"].ratio.min())
+target("Lead from counts", "≥ 3", from_counts.drop(["arena", "league"]))
 
 mle = recorded("scale", "scores, mle").set_index(CASE)
 rise = np.log(mle[["pairs", "seconds", "arrays_mb"]]).groupby("family").diff().dropna()
-worst_of("Time for ten times the pairs", "≤ 15", 10 ** (rise.seconds / rise.pairs))
-worst_of("Memory for ten times the pairs", "≤ 11", 10 ** (rise.arrays_mb / rise.pairs))
+target("Time for 10× the pairs", "≤ 15", 10 ** (rise.seconds / rise.pairs))
+target("Memory for 10× the pairs", "≤ 11", 10 ** (rise.arrays_mb / rise.pairs))
 plain = ours["counts"].combine_first(mle.seconds)
 default = recorded("scale", "scores, smoothed").set_index(CASE).seconds
-worst_of("The default's time over MLE's", "≤ 3", (default / plain).dropna())
+target("Default's time over MLE's", "≤ 3", (default / plain).dropna())
 
 largest = results[(results.family == "random") & (results["items"] == 10**6)].set_index("task")
 target("A million items, WLS", "≤ 5", largest.seconds["scores, wls"], " s")
 target("A million items, MLE", "≤ 20", largest.seconds["scores, mle"], " s")
 target("A million items, the table", "≤ 120", largest.seconds["table"], " s")
 target("A million items, memory", "≤ 4", largest.peak_mb.max() / 1000, " GB")
-worst_of("Median error of probed se", "≤ 2", 100 * tables.set_index(CASE).error, "%")
+target("Median error of probed se", "≤ 2", 100 * tables.set_index(CASE).error, "%")
 long_file = recorded("scale", "pairrank rank").iloc[0]
-where = f"the whole table for {long_file['items']:,.0f} items"
-target("The command, ten million rows", "≤ 5", long_file.seconds, " s", where)
-target("The command, 20 items", "≤ 1", recorded("features", "pairrank rank").seconds.min(), " s")
+target("Command, ten million rows", "≤ 5", long_file.seconds, " s")
+target("Command, 20 items", "≤ 1", recorded("features", "pairrank rank").seconds.min(), " s")
 bk.table(
     pd.DataFrame(targets, columns=["Measure", "Target", "Reached", "Verdict", "Worst case"]),
     index=False,
