@@ -245,8 +245,8 @@ bk.glue(ranks_lowest=ranks.value.min(), ranks_highest=ranks.value.max())
 # {glue:text}`highest:.1%`. The last shows the price of never shortening an interval: with five
 # clusters that do not in fact differ, coverage is {glue:text}`alike:.1%`.
 #
-# These intervals measure noise, and not bias. When most games are mismatches,
-# {ref}`the default pulls the scores together <few-limits>`, and its intervals miss more often.
+# A standard error measures noise, and not bias. When most games are mismatches,
+# {ref}`the default pulls the scores together <few-limits>`, and widens its intervals to match.
 #
 # ## From scores to ranks
 #

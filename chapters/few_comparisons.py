@@ -53,7 +53,7 @@ def assess(data, truth, methods, **labels):
             "method": method,
             "error": np.mean(miss**2),
             "wls": np.mean(misses["wls"] ** 2),
-            "covered": 100 * np.mean(np.abs(miss) < 1.96 * fits[method].se.to_numpy()),
+            "covered": 100 * np.mean(np.abs(miss) < fits[method].margins.to_numpy()),
         }
 
 
@@ -289,23 +289,37 @@ bk.glue(trials=trials, overfit=six[2, "smoothed"] / six[2, "wls"])
 
 # %%
 def mismatch_trial(rng):
-    truth = simulate.scores(40, np.exp(15), rng)
-    data = simulate.comparisons(gallery.complete(40), truth, 4, rng)
-    yield from assess(data, truth, ["wls", "firth", "smoothed"])
+    for k in (4, 1):
+        truth = simulate.scores(40, np.exp(15), rng)
+        data = simulate.comparisons(gallery.complete(40), truth, k, rng)
+        default = pr.fit(data)
+        plain = 100 * np.mean(np.abs(default.scores - truth) < 1.96 * default.se)
+        yield from assess(data, truth, ["wls", "firth", "smoothed"], k=k, plain=plain)
 
 
-mismatched = simulate.repeat(mismatch_trial, trials, (seed, 6)).groupby("method").mean()
+mismatched = simulate.repeat(mismatch_trial, trials, (seed, 6))
 
 # %% tags=["remove-input"]
-wide_error, wide_cover = mismatched["error"], mismatched["covered"]
-assert wide_error["smoothed"] > 2 * wide_error["firth"]
-assert wide_cover["smoothed"] < 80 and wide_cover["firth"] > 90
-bk.glue(wide_loss=wide_error["smoothed"] / wide_error["firth"])
-bk.glue(wide_default=wide_cover["smoothed"], wide_firth=wide_cover["firth"])
+wide = mismatched.groupby(["method", "k"]).mean()
+ours, firths = wide.loc["smoothed"], wide.loc["firth"]
+assert ours.error[4] > 2 * firths.error[4] and ours.plain[4] < 80 < 88 < ours.covered[4]
+bk.glue(wide_loss=ours.error[4] / firths.error[4], wide_plain=ours.plain[4])
+bk.glue(wide_default=ours.covered[4], wide_firth=firths.covered[4], wide_once=ours.covered[1])
 
 # %% [markdown]
-# The default has {glue:text}`wide_loss:.1f` times Firth's squared error, and its intervals cover
-# {glue:text}`wide_default:.0f`% against {glue:text}`wide_firth:.0f`%.
+# The default has {glue:text}`wide_loss:.1f` times Firth's squared error, and the truth lies within
+# 1.96 standard errors only {glue:text}`wide_plain:.0f`% of the time. So its intervals allow for the
+# bias. A few steps toward Firth's estimate measure each score's bias $\beta$. An estimate that is
+# well off centre misses on one side only, so the margin is
+#
+# $$
+# \max\bigl(1.96\,\mathrm{se},\; \lvert\beta\rvert + 1.645\,\mathrm{se}\bigr) ,
+# $$
+#
+# which changes nothing until the bias is about a third of a standard error. These intervals cover
+# {glue:text}`wide_default:.0f`%, against Firth's {glue:text}`wide_firth:.0f`%. With one game a pair
+# they cover {glue:text}`wide_once:.0f`%, and with fewer games still they fall further short: where
+# there are almost no upsets, the results give an order but hardly a scale.
 #
 # **A win can lower the winner.** The virtual games follow the schedule, so a new game moves them.
 # Here Ash beats Birch, who beats Cedar, who beats Elm five times. Then Ash beats Elm as well.

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairrank import places
+from pairrank import places, shrinkage
 from pairrank.arrays import Flags, Floats, Ints, sums
 from pairrank.comparisons import Comparisons
 from pairrank.covariance import ClusteredCovariance, Covariance, Z, covariance_of
@@ -59,6 +59,23 @@ class Ranking:
     def se(self) -> pd.Series:
         """The standard error of each score; missing for an item with no games."""
         return pd.Series(self._errors[0], self.data.items, name="se")
+
+    @cached_property
+    def margins(self) -> pd.Series:
+        """Half the width of each score's 95% interval.
+
+        That is 1.96 standard errors, or more with few clusters. Where most games are mismatches,
+        it also leaves room for the pull of the default's virtual games.
+        """
+        margins = self._errors[1]
+        if self.estimate.follows_schedule:
+            errors = np.sqrt(self.covariance.variances)
+            bias = shrinkage.excess_pull(self.problem, self.estimate.parameters, errors)
+            if self.anchor is not None:
+                anchor, together = self._anchored
+                bias[together] -= bias[anchor]
+            margins = shrinkage.widened(margins, SCALES[self.scale][0] * bias)
+        return pd.Series(margins, self.data.items, name="margin")
 
     @property
     def groups(self) -> pd.Series:
@@ -115,7 +132,7 @@ class Ranking:
         best, worst = places.rank_intervals(
             *standing, self.covariance.gap_margins, self.errors_exact
         )
-        errors, margins = self._errors
+        errors, margins = self._errors[0], self.margins.to_numpy()
         columns = {
             "rank": rank,
             "item": self.data.items,

@@ -4,6 +4,7 @@ from oracles import jacobian, pair_loglik, random_counts
 from scipy import stats
 
 import pairrank as pr
+from pairrank import gallery, simulate
 
 
 def gap_error(data, method="mle"):
@@ -81,3 +82,35 @@ def test_one_cluster_is_refused(cluster, weight):
     )
     with pytest.raises(pr.InputError, match="two clusters"):
         pr.fit(data)
+
+
+def round_robin(rng, span, games, items=30):
+    truth = simulate.scores(items, np.exp(span), rng)
+    return truth, simulate.comparisons(gallery.complete(items), truth, games, rng)
+
+
+def test_the_defaults_intervals_cover_a_field_of_mismatches():
+    rng, plain, covered = np.random.default_rng(0), [], []
+    for _ in range(60):
+        truth, data = round_robin(rng, 14, 4)
+        table = pr.fit(data).table().sort_values("item")
+        plain.append(np.abs(table.score - truth) < 1.96 * table.se)
+        covered.append(table.lower.lt(truth) & table.upper.gt(truth))
+    assert np.mean(plain) < 0.8 and 0.9 < np.mean(covered) < 0.98
+
+
+@pytest.mark.parametrize("method", ["smoothed", "adaptive"])
+@pytest.mark.parametrize("options", [{}, {"anchor": 3, "scale": "elo"}])
+def test_the_room_for_bias_is_the_distance_to_firths_estimate(method, options):
+    _, data = round_robin(np.random.default_rng(1), 12, 10)
+    ranking, firth = (pr.fit(data, name, **options) for name in (method, "firth"))
+    expected = np.maximum(
+        1.96 * ranking.se, abs(ranking.scores - firth.scores) + 1.645 * ranking.se
+    )
+    assert (ranking.margins > 2.3 * ranking.se).any()
+    np.testing.assert_allclose(ranking.margins, expected, rtol=0.05)
+
+
+def test_close_items_need_no_room_for_bias():
+    ranking = pr.fit(round_robin(np.random.default_rng(2), 3, 2)[1])
+    np.testing.assert_allclose(ranking.margins, stats.norm.ppf(0.975) * ranking.se)

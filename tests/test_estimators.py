@@ -212,10 +212,23 @@ def test_a_home_effect_that_strength_could_explain_is_refused():
         pr.fit(pr.Comparisons.from_counts(list("aabc"), list("bcdd"), 3, 2), home=True)
 
 
-def test_newton_raises_when_it_runs_out_of_steps(monkeypatch):
-    monkeypatch.setattr(newton, "MOST_STEPS", 2)
+def test_newton_raises_when_it_runs_out_of_steps():
+    problem = pr.fit(CITATIONS).problem
     with pytest.raises(pr.ConvergenceError):
-        pr.fit(CITATIONS)
+        newton.maximise(problem, problem.model.terms, most_steps=2)
+
+
+def test_firth_converges_on_a_sparse_field_of_mismatches():
+    rng = np.random.default_rng(109)  # One of the slow cases, which are about one in a hundred.
+    graph = gallery.erdos_renyi(60, 10, rng)
+    data = simulate.comparisons(graph, simulate.scores(60, np.exp(15), rng), 1, rng)
+    ranking = pr.fit(data, "firth")
+    design = np.eye(60)[data.a] - np.eye(60)[data.b]
+    p = 1 / (1 + np.exp(-design @ ranking.strengths))
+    scaled = design * np.sqrt(p * (1 - p))[:, None]
+    hat = (scaled @ np.linalg.pinv(scaled, 1e-9)).diagonal()
+    assert ranking.estimate.steps > 300
+    np.testing.assert_allclose((data.wins_a - p + hat * (0.5 - p)) @ design, 0, atol=1e-6)
 
 
 @pytest.mark.parametrize("method", ["smoothed", "firth", "wls", "corrected_wls"])

@@ -32,7 +32,8 @@ def smoothed(problem: Problem) -> Estimate:
         virtual = model.schedule / model.schedule.sum()
     else:
         virtual = leverage(Laplacian(model.graph, model.schedule)) * problem.game_weight
-    return maximise(problem, model.with_virtual(virtual).terms)
+    estimate = maximise(problem, model.with_virtual(virtual).terms)
+    return replace(estimate, follows_schedule=not problem.precision)
 
 
 def firth(problem: Problem) -> Estimate:
@@ -56,5 +57,6 @@ def firth(problem: Problem) -> Estimate:
         virtual = terms.conductance * variance * problem.game_weight
         return model.with_virtual(virtual).terms(parameters)
 
-    # The leverages lag a step behind, so convergence is only linear.
-    return maximise(replace(problem, start=smoothed(problem).parameters), terms_at, last_step=1e-8)
+    # The leverages lag a step behind, so convergence is only linear, and slow among mismatches.
+    problem = replace(problem, start=smoothed(problem).parameters)
+    return maximise(problem, terms_at, last_step=1e-8, most_steps=20_000)

@@ -10,12 +10,14 @@ from pairrank.errors import ConvergenceError, NoSolutionError
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.information import Terms
 
-MOST_STEPS = 300
 LONGEST_REACH = 8.0
 
 
 def maximise(
-    problem: Problem, terms_at: Callable[[Floats], Terms], last_step: float = 2e-5
+    problem: Problem,
+    terms_at: Callable[[Floats], Terms],
+    last_step: float = 2e-5,
+    most_steps: int = 300,
 ) -> Estimate:
     """Climb from `problem.start` until no parameter moves by more than `last_step`.
 
@@ -23,13 +25,13 @@ def maximise(
 
     Raises:
         NoSolutionError: If an effect runs off to infinity.
-        ConvergenceError: If 300 steps are not enough.
+        ConvergenceError: If `most_steps` are not enough.
     """
     graph, parameters = problem.model.graph, problem.start
     terms = terms_at(parameters)
     gradient = problem.gradient(terms, parameters)
     size, earlier, longest = np.inf, None, LONGEST_REACH
-    for steps in progress.shown(iter(range(1, MOST_STEPS + 1)), "Newton steps", len(graph.a)):
+    for steps in progress.shown(iter(range(1, most_steps + 1)), "Newton steps", len(graph.a)):
         information = problem.information(terms)
         if earlier is not None:
             information.laplacian.inherit(earlier)
@@ -68,4 +70,4 @@ def maximise(
             length /= 2
         # Long steps that succeed earn longer ones: a chain can put thousands between two rivals.
         parameters, longest = trial, max(LONGEST_REACH, 2 * length * reach)
-    raise ConvergenceError(f"Newton's method did not converge in {MOST_STEPS} steps")
+    raise ConvergenceError(f"Newton's method did not converge in {most_steps:,} steps")
