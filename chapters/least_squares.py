@@ -360,8 +360,8 @@ bk.verdict(
     outcome,
     rule="""Holds if the 95% interval for the error of WLS over that of LS is below 1 at every
     $k \\ge 10$, in both ranges. Holds in part if it is so at $k = 1000$.""",
-    ours=f"""At $k = 1000$ the ratio is {value[20, 1000]:.2f} for $b = 20$ and
-    {value[400, 1000]:.2f} for $b = 400$. At $k = 10$ it is {value[20, 10]:.2f} and
+    ours=f"""At $k = 1000$, WLS's error over that of least squares is {value[20, 1000]:.2f} for
+    $b = 20$ and {value[400, 1000]:.2f} for $b = 400$. At $k = 10$ it is {value[20, 10]:.2f} and
     {value[400, 10]:.2f}.""",
 )
 

@@ -36,8 +36,8 @@ def suggest(ranking: Ranking, n: int = 10, *, top: int | None = None) -> pd.Data
         top: Count only the errors among the best `top` items and those that might yet join them.
 
     Returns:
-        Columns `a`, `b` and `gain`: the fall in the summed variance of the scores, in natural-log
-        units. Pairs that link unconnected groups come first, and their gain is infinite.
+        Columns `a`, `b` and `gain`, which is the fall in the summed variance of the scores, in
+        natural-log units. Pairs that link unconnected groups come first, with infinite gain.
     """
     items = ranking.data.items
     _require_count("n", n, MOST_SUGGESTIONS)

@@ -26,7 +26,7 @@ METHODS = {
     "adaptive": Look("Adaptive", "#332288", "*"),
     "prior": Look("Gaussian prior", "#999933", "h", "-."),
     "points": Look("Points", "#777777", "X"),
-    "points_per_game": Look("Points per game", "#B8860B", "d", "-."),
+    "points_per_game": Look("Points per game", "#661100", "d", "-."),
     "coupled": Look("Coupled network", "#994F00", "<"),
     "deep": Look("Deep network", "#DDAA33", "p"),
     "blade_chest": Look("Blade-chest", "#44AA99", "H", "-."),

@@ -23,6 +23,22 @@ async () => {
     !element.closest("mjx-assistive-mml, .headerlink") &&
     !scrolls(element.parentElement);
 
+  const channels = (colour) => colour.match(/[\d.]+/g).map(Number);
+  const light = ([red, green, blue]) =>
+    0.05 + 0.21 * (red / 255) ** 2.2 + 0.72 * (green / 255) ** 2.2 + 0.07 * (blue / 255) ** 2.2;
+  const behind = (element) => {
+    const colour = element ? channels(getComputedStyle(element).backgroundColor) : [255, 255, 255];
+    return colour[3] < 0.9 ? behind(element.parentElement) : colour;
+  };
+  const faint = (element) => {
+    const contrast = light(channels(getComputedStyle(element).color)) / light(behind(element));
+    return Math.max(contrast, 1 / contrast) < 3;
+  };
+  const faintIn = (theme) => {
+    document.documentElement.dataset.theme = theme;
+    return all("p, td, th, pre").filter(faint).slice(0, 1).map((one) => `${theme}: ${text(one)}`);
+  };
+
   const faults = {
     "unrendered maths": [
       ...all(".math")
@@ -39,6 +55,7 @@ async () => {
       ...(document.documentElement.scrollWidth > width ? ["the page scrolls sideways"] : []),
       ...all("*").filter(sticksOut).slice(0, 1).map((wide) => text(wide).slice(0, 80)),
     ],
+    "faint text": ["dark", "light"].flatMap(faintIn),
     "no alt text": all("img")
       .filter((image) => /^\s*$|\.(png|svg|jpe?g)$/.test(image.alt))
       .map((image) => image.src),

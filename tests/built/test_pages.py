@@ -116,6 +116,7 @@ def test_search_finds_the_words_of_the_book(browser, word, known):
         ("unfilled glue", '<span class="pasted-text">nan</span>'),
         ("unfilled glue", r'<span class="math">\(x = {glue:text}`ratio`\)</span>'),
         ("overflow", '<details><div style="width: 500px">wide</div></details>'),
+        ("faint text", "<style>[data-theme=dark] p { color: #ddd }</style><p>pale</p>"),
         ("no alt text", '<img src="data:,">'),
         ("no alt text", '<img src="data:," alt="../_images/0a1b.png">'),
     ],
