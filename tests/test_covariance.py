@@ -114,3 +114,13 @@ def test_the_room_for_bias_is_the_distance_to_firths_estimate(method, options):
 def test_close_items_need_no_room_for_bias():
     ranking = pr.fit(round_robin(np.random.default_rng(2), 3, 2)[1])
     np.testing.assert_allclose(ranking.margins, stats.norm.ppf(0.975) * ranking.se)
+
+
+@pytest.mark.parametrize("options", [{"home": True}, {"home": True, "ties": "davidson"}])
+def test_the_default_has_finite_intervals_on_sparse_foregone_conclusions(options):
+    for rng in map(np.random.default_rng, range(60)):
+        a, gap = rng.integers(8, size=14), rng.integers(1, 8, size=14)
+        b, games = (a + gap) % 8, 10 ** rng.integers(7, size=14)
+        wins = np.where(a < b, games, 0)
+        data = pr.Comparisons.from_counts(a, b, wins, games - wins, rng.random(14) < 0.1)
+        assert np.isfinite(pr.fit(data, **options).margins).all()

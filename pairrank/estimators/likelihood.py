@@ -33,7 +33,7 @@ def smoothed(problem: Problem) -> Estimate:
     else:
         virtual = leverage(Laplacian(model.graph, model.schedule)) * problem.game_weight
     estimate = maximise(problem, model.with_virtual(virtual).terms)
-    return replace(estimate, follows_schedule=not problem.precision)
+    return estimate if problem.precision else replace(estimate, virtual=virtual)
 
 
 def firth(problem: Problem) -> Estimate:
