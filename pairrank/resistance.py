@@ -18,6 +18,7 @@ MOST_EXACT_ITEMS = 3000
 MOST_EXACT_LEVERAGE_ITEMS = 500
 LEVERAGE_PROBES = 4
 PROBES_PER_BATCH = 16
+EDGES_PER_BLOCK = 4096
 
 
 def gap_variances(covariance: Floats, i: Any, j: Any) -> Floats:
@@ -37,18 +38,29 @@ def leverage(laplacian: Laplacian) -> Floats:
         return conductance * gap_variances(laplacian.pinned_inverse(), graph.a, graph.b)
     signs, currents = random_currents(laplacian, LEVERAGE_PROBES, np.random.default_rng(0))
     voltages = probe_voltages(laplacian, currents)
+    by_item = np.column_stack([laplacian.degree, currents, voltages])
+    leverages = np.empty_like(conductance)
+    # In blocks that stay in the cache, with one lookup for all that is known of an item.
+    for start in range(0, len(conductance), EDGES_PER_BLOCK):
+        block = slice(start, start + EDGES_PER_BLOCK)
+        a, b = (by_item.take(ends[block], axis=0).T for ends in (graph.a, graph.b))
+        leverages[block] = _probed_leverage(conductance[block], signs[:, block], a, b)
+    return leverages
 
+
+def _probed_leverage(conductance: Floats, signs: Ints, a: Floats, b: Floats) -> Floats:
+    """`a` and `b` hold each end's degree, then the probes' currents, then their voltages."""
+    currents, voltages = slice(1, 1 + len(signs)), slice(1 + len(signs), None)
     # With all other items grounded, an edge is in parallel with one path through the ground.
-    rest_a = np.maximum(laplacian.degree[graph.a] - conductance, 0)
-    rest_b = np.maximum(laplacian.degree[graph.b] - conductance, 0)
+    rest_a, rest_b = np.maximum(a[0] - conductance, 0), np.maximum(b[0] - conductance, 0)
     scale = conductance * (rest_a + rest_b) + rest_a * rest_b + np.finfo(float).tiny
     known = 1 - rest_a * rest_b / scale
     root = np.sqrt(conductance)
     from_a, from_b = root * rest_b / scale, root * rest_a / scale
     smooth, cyclic = np.zeros_like(known), np.zeros_like(known)
-    for sign, current, voltage in zip(signs, currents.T, voltages.T, strict=True):
-        drop = root * graph.gaps(np.ascontiguousarray(voltage))
-        smooth += (drop - from_a * current[graph.a] + from_b * current[graph.b]) ** 2
+    for probe, sign in enumerate(signs):
+        drop = root * (a[voltages][probe] - b[voltages][probe])
+        smooth += (drop - from_a * a[currents][probe] + from_b * b[currents][probe]) ** 2
         cyclic += (sign - drop) ** 2
     # The two sums estimate h - known and 1 - h. As a ratio they keep h in range.
     return known + (1 - known) * smooth / (smooth + cyclic + np.finfo(float).tiny)
