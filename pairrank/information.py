@@ -8,10 +8,12 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from scipy.linalg import lapack
 
 from pairrank.arrays import Floats
 from pairrank.graph import Graph
 from pairrank.laplacian import Laplacian
+from pairrank.solvers import checked
 
 
 class Terms(NamedTuple):
@@ -96,4 +98,5 @@ class Information:
         )
 
     def _effect_covariance(self, shifts: Floats) -> Floats:
-        return np.linalg.inv(self.corner - self.border.T @ shifts).astype(float, copy=False)
+        remaining = self.corner - self.border.T @ shifts
+        return checked(*lapack.dgesv(remaining, np.eye(len(remaining)))[2:])

@@ -67,12 +67,10 @@ class Ranking:
         That is 1.96 standard errors, or more with few clusters. Where most games are mismatches,
         it also leaves room for the pull of the default's virtual games.
         """
-        margins, estimate = self._errors[1], self.estimate
-        if estimate.virtual is not None:
+        margins = self._errors[1]
+        if self.estimate.follows_schedule:
             errors = np.sqrt(self.covariance.variances)
-            bias = shrinkage.excess_pull(
-                self.problem, estimate.parameters, estimate.virtual, errors
-            )
+            bias = shrinkage.excess_pull(self.problem, self.estimate.parameters, errors)
             if self.anchor is not None:
                 anchor, together = self._anchored
                 bias[together] -= bias[anchor]

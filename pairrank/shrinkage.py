@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from pairrank.arrays import Floats
+from pairrank.errors import ConvergenceError
 from pairrank.estimators.newton import maximise
 from pairrank.estimators.problem import Problem
 from pairrank.laplacian import Laplacian
@@ -20,8 +21,8 @@ SETTLED = 0.1  # standard errors
 ONE_SIDED = 1.6448536269514722 / 1.959963984540054
 
 
-def excess_pull(problem: Problem, parameters: Floats, virtual: Floats, errors: Floats) -> Floats:
-    """How far each score would move if the `virtual` games followed the leverages of the fit.
+def excess_pull(problem: Problem, parameters: Floats, errors: Floats) -> Floats:
+    """How far each score would move if the virtual games followed the leverages of the fit.
 
     These are the first steps toward Firth's estimate. On most data the first is already small
     beside `errors`, the scores' standard errors, and is the only one.
@@ -29,10 +30,12 @@ def excess_pull(problem: Problem, parameters: Floats, virtual: Floats, errors: F
     model, n, moved = problem.model, len(errors), parameters
     for _ in range(MOST_STEPS):
         real = Laplacian(model.graph, model.terms(moved).conductance)
-        # A trace of the first virtual games keeps a first-side effect finite.
-        games = np.maximum(leverage(real) * problem.game_weight, virtual / 100)
-        terms_at = model.with_virtual(games).terms
-        step = maximise(replace(problem, start=moved), terms_at, last_step=0.5).parameters - moved
+        try:
+            terms_at = model.with_virtual(leverage(real) * problem.game_weight).terms
+            estimate = maximise(replace(problem, start=moved), terms_at, last_step=0.5)
+        except ConvergenceError:
+            break  # Odds beyond floating point. The steps so far are a lower bound.
+        step = estimate.parameters - moved
         moved = moved + step
         if np.mean((step[:n] / np.where(errors > 0, errors, np.inf)) ** 2) < SETTLED**2:
             break

@@ -25,11 +25,11 @@ def dense_matrix(graph: Graph, conductance: Floats, diagonal: Floats) -> Floats:
     return matrix.reshape(graph.n, graph.n)
 
 
-def checked(factor: Floats, status: int) -> Floats:
-    """A LAPACK Cholesky factor, if there is one."""
+def checked(result: Floats, status: int) -> Floats:
+    """What LAPACK returned, unless it found the matrix singular."""
     if status:
         raise ConvergenceError("the comparisons differ too much in strength to be solved together")
-    return factor
+    return result
 
 
 def dense_factor(graph: Graph, conductance: Floats, diagonal: Floats) -> Floats:

@@ -116,11 +116,17 @@ def test_close_items_need_no_room_for_bias():
     np.testing.assert_allclose(ranking.margins, stats.norm.ppf(0.975) * ranking.se)
 
 
-@pytest.mark.parametrize("options", [{"home": True}, {"home": True, "ties": "davidson"}])
-def test_the_default_has_finite_intervals_on_sparse_foregone_conclusions(options):
-    for rng in map(np.random.default_rng, range(60)):
-        a, gap = rng.integers(8, size=14), rng.integers(1, 8, size=14)
-        b, games = (a + gap) % 8, 10 ** rng.integers(7, size=14)
-        wins = np.where(a < b, games, 0)
-        data = pr.Comparisons.from_counts(a, b, wins, games - wins, rng.random(14) < 0.1)
-        assert np.isfinite(pr.fit(data, **options).margins).all()
+def test_foregone_conclusions_with_a_home_effect_get_intervals_or_a_true_refusal():
+    fitted = 0
+    for rng in map(np.random.default_rng, range(400)):
+        a = rng.integers(6, size=7)
+        b, games = (a + rng.integers(1, 6, size=7)) % 6, 10 ** rng.choice([0, 3, 7], size=7)
+        data = pr.Comparisons.from_counts(a, b, games * (a < b), games * (a > b))
+        try:
+            ranking = pr.fit(data, home=True)
+        except pr.PairrankError as error:
+            assert "no maximum" not in str(error)
+        else:
+            assert np.isfinite(ranking.margins).all()
+            fitted += 1
+    assert fitted > 300

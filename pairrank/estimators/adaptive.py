@@ -60,7 +60,7 @@ def learn_multiples(problem: Problem) -> tuple[Floats, Estimate]:
             break
         step = np.where(active, target - current, 0)
         current = current + step
-    return multiples, replace(estimate, virtual=virtual if multiples[0] == 1 else None)
+    return multiples, replace(estimate, follows_schedule=bool(multiples[0] == 1))
 
 
 def _fit(problem: Problem, virtual: Floats, multiples: Floats) -> Estimate:

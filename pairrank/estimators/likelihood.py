@@ -18,7 +18,7 @@ def mle(problem: Problem) -> Estimate:
     """The maximum of the likelihood (Zermelo, 1929), or of the posterior when there is a prior."""
     if not problem.precision:
         require_wins_both_ways(problem.model, problem.items, "no maximum exists")
-    return maximise(problem, problem.model.terms)
+    return maximise(problem, problem.model.terms, may_run_off=True)
 
 
 def smoothed(problem: Problem) -> Estimate:
@@ -33,7 +33,7 @@ def smoothed(problem: Problem) -> Estimate:
     else:
         virtual = leverage(Laplacian(model.graph, model.schedule)) * problem.game_weight
     estimate = maximise(problem, model.with_virtual(virtual).terms)
-    return estimate if problem.precision else replace(estimate, virtual=virtual)
+    return replace(estimate, follows_schedule=not problem.precision)
 
 
 def firth(problem: Problem) -> Estimate:

@@ -16,15 +16,17 @@ LONGEST_REACH = 8.0
 def maximise(
     problem: Problem,
     terms_at: Callable[[Floats], Terms],
+    *,
     last_step: float = 2e-5,
     most_steps: int = 300,
+    may_run_off: bool = False,
 ) -> Estimate:
     """Climb from `problem.start` until no parameter moves by more than `last_step`.
 
     Convergence is quadratic, so the error left is about the square of that.
 
     Raises:
-        NoSolutionError: If an effect runs off to infinity.
+        NoSolutionError: If an effect `may_run_off` to infinity, and does.
         ConvergenceError: If `most_steps` are not enough.
     """
     graph, parameters = problem.model.graph, problem.start
@@ -50,7 +52,7 @@ def maximise(
             return Estimate(parameters + step, steps=steps, step=size)
 
         slope, effect_steps = gradient @ step, np.abs(step[graph.n :])
-        if slope < 1e-9 and (effect_steps > 0.01).any():
+        if may_run_off and slope < 1e-9 and (effect_steps > 0.01).any():
             raise NoSolutionError(
                 f"no maximum exists: the {problem.model.effects[effect_steps.argmax()]} effect "
                 "grows without limit. The default method, smoothed, would work"

@@ -65,8 +65,8 @@ class Estimate:
 
     `weighting` holds the estimator's conductances, where they are not the likelihood's at the fit.
     `noise` is each edge's variance of flow over its conductance: 1 (`None`) for an efficient one.
-    `step` is the largest change of a parameter in the last Newton step. `virtual` holds each
-    edge's virtual games, if they were its leverage in the schedule and there was no other pull.
+    `step` is the largest change of a parameter in the last Newton step. `follows_schedule` says
+    that each edge had its leverage in the schedule as virtual games, and no other pull.
     """
 
     parameters: Floats
@@ -74,7 +74,7 @@ class Estimate:
     noise: Floats | None = None
     steps: int = 1
     step: float = 0.0
-    virtual: Floats | None = None
+    follows_schedule: bool = False
 
     def __post_init__(self) -> None:
         if not np.isfinite(self.parameters).all():
