@@ -1,4 +1,4 @@
-"""Run the benchmark, and write results.csv and environment.csv. It takes about twelve minutes."""
+"""Run the benchmark, and write results.csv and environment.csv. It takes about ten minutes."""
 
 import os
 

@@ -545,7 +545,19 @@ bk.table(
 )
 
 # %% [markdown]
-# MISSES
+# The machine was a shared one, so a single ratio can be off by a third. The misses have four causes.
+#
+# - **Rows of names.** Looking the names up takes half of our time on Arena, and is one call to
+#   compiled code. On a thousand well-connected items every library needs only milliseconds, and
+#   the rest of ours is many short passes of NumPy, which only a compiled kernel could fuse. From
+#   counts, the closest cases are the same ones.
+# - **A small file.** Detecting the encoding, recognising the header and checking the names cost
+#   about a millisecond. The peers do none of it.
+# - **Growth.** The steps that miss are those on which the vectors leave the cache, or on which a
+#   grid's band widens. Multigrid would need less memory there, but the band makes the table of
+#   errors quicker.
+# - **Ten million rows.** That file has 100,000 items, and the time includes their errors and rank
+#   intervals. Over half goes to reading the text, for which the whole file is held in memory.
 #
 # ### Every feature
 #
