@@ -35,9 +35,9 @@ def timed(call):
 
 
 def repeats(call, first):
-    """Rows for `first` and more runs: at least three, unless they have taken three seconds."""
+    """Rows for `first` and more runs: at least three, and up to 25 in a fifth of a second."""
     rows = [first]
-    while len(rows) < 25 and sum(r["seconds"] for r in rows) < (3 if len(rows) < 3 else 0.2):
+    while len(rows) < 3 or (len(rows) < 25 and sum(row["seconds"] for row in rows) < 0.2):
         rows.append(first | timed(call)[1])
     return [row | {"repeat": number} for number, row in enumerate(rows)]
 
@@ -78,9 +78,9 @@ def growth(work):
         return pr.fit(work.comparisons(), "mle").strengths
 
     tracemalloc.start()
-    scores, row = timed(call)
-    row |= {"arrays_mb": tracemalloc.get_traced_memory()[1] / 1e6, "error": work.error(scores)}
-    tracemalloc.stop()
+    error, memory = work.error(call()), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()  # Tracing is slow, so that run is not timed.
+    row = timed(call)[1] | {"arrays_mb": memory / 1e6, "error": error}
     yield repeats(call, row | {"status": "ok" if row["error"] <= ACCURACY else "did not converge"})
 
 

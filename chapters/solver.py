@@ -316,7 +316,7 @@ bk.figure(
     fig,
     "solver-growth",
     caption=f"""Linear time is a level line. Medians, with the range of the runs shaded: {draws}
-    runs on the left, and on the right from one for the largest cases to 25 for the smallest.""",
+    runs on the left, and on the right from three for the largest cases to 25 for the smallest.""",
     alt="""Time for each pair against the number of pairs, for six families of graphs. The lines
     stay within a small factor while the pairs grow a thousandfold.""",
 )
@@ -515,7 +515,7 @@ def target(name, goal, values, unit="×"):
     targets.append((name, goal + unit, reached, verdict, where))
 
 
-leads = best.set_index(CASE)
+leads = best.set_index(CASE).sort_index()
 from_rows, from_counts = (leads.ratio[leads.suite == suite] for suite in ("rows", "counts"))
 target("Lead from rows, Arena", "≥ 10", from_rows[["arena"]])
 target("Lead from rows", "≥ 10", from_rows.drop(["arena", "league"]))
@@ -545,19 +545,20 @@ bk.table(
 )
 
 # %% [markdown]
-# The machine was a shared one, so a single ratio can be off by a third. The misses have four causes.
+# The machine was a shared one, so a ratio can move by a third from one run to the next. Profiles
+# show four causes for the misses.
 #
-# - **Rows of names.** Looking the names up takes half of our time on Arena, and is one call to
-#   compiled code. On a thousand well-connected items every library needs only milliseconds, and
-#   the rest of ours is many short passes of NumPy, which only a compiled kernel could fuse. From
-#   counts, the closest cases are the same ones.
+# - **Rows of names.** Looking the names up is the largest part of our time on Arena, and is already
+#   one call to compiled code. On a thousand well-connected items, where the peers converge quickly
+#   too, the rest is many short passes of NumPy, which only a compiled kernel could fuse. Those are
+#   also the closest cases from counts.
 # - **A small file.** Detecting the encoding, recognising the header and checking the names cost
-#   about a millisecond. The peers do none of it.
+#   more than the fit. The peers do none of it.
 # - **Growth.** The steps that miss are those on which the vectors leave the cache, or on which a
 #   grid's band widens. Multigrid would need less memory there, but the band makes the table of
 #   errors quicker.
 # - **Ten million rows.** That file has 100,000 items, and the time includes their errors and rank
-#   intervals. Over half goes to reading the text, for which the whole file is held in memory.
+#   intervals. Most of it goes to reading the text, for which the whole file is held in memory.
 #
 # ### Every feature
 #
