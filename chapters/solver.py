@@ -237,7 +237,7 @@ bk.glue(
 # | Dense Cholesky | Up to 250 items | $n^3$ |
 # | Conjugate gradients, diagonal | The graph is not long, and nothing stalls | $m \sqrt\kappa$ |
 # | Banded Cholesky | In breadth-first order, no pair spans over $g$ places | $n g^2$ |
-# | Conjugate gradients, multigrid | The band is too wide for that | About $m$, in practice |
+# | Conjugate gradients, multigrid | The band is too wide to pay | About $m$, in practice |
 
 # %%
 graphs["league"] = gallery.complete(20)
@@ -554,9 +554,8 @@ bk.table(
 #   also the closest cases from counts.
 # - **A small file.** Detecting the encoding, recognising the header and checking the names cost
 #   more than the fit. The peers do none of it.
-# - **Growth.** The steps that miss are those on which the vectors leave the cache, or on which a
-#   grid's band widens. Multigrid would need less memory there, but the band makes the table of
-#   errors quicker.
+# - **Growth.** The count of operations is nearly linear, but each costs more once the vectors have
+#   left the cache, and a large graph's opponents are scattered through memory.
 # - **Ten million rows.** That file has 100,000 items, and the time includes their errors and rank
 #   intervals. Most of it goes to reading the text, for which the whole file is held in memory.
 #

@@ -64,7 +64,7 @@ class Laplacian:
 
     @property
     def solver(self) -> str:
-        """The method in use: `dense`, `diagonal`, `banded` or `multigrid`."""
+        """The method for one vector: `dense`, `diagonal`, `banded` or `multigrid`."""
         graph = self.graph
         if graph.n <= MOST_DENSE_ITEMS:
             return "dense"
@@ -109,7 +109,7 @@ class Laplacian:
             if solution is not None:
                 return solution
             self.graph.memo["thin"] = True
-        if self.solver == "banded":
+        if solvers.is_narrow(self.graph, rhs.shape[1]):
             return self._banded(rhs)
         solution, pinned = np.empty_like(rhs), self._pinned[:, None]
         for column in range(rhs.shape[1]):

@@ -15,7 +15,7 @@ from pairrank.layout import layout
 
 Operator = Callable[[Floats], Floats]
 
-MOST_BAND_WORK_PER_EDGE = 6_000
+MOST_BAND_WORK_PER_EDGE = 3_000
 
 
 def dense_matrix(graph: Graph, conductance: Floats, diagonal: Floats) -> Floats:
@@ -38,10 +38,11 @@ def dense_factor(graph: Graph, conductance: Floats, diagonal: Floats) -> Floats:
     return checked(*lapack.dpotrf(matrix.T, lower=True, overwrite_a=True))
 
 
-def is_narrow(graph: Graph) -> bool:
-    """Whether a banded factor is cheaper than multigrid, and fits in memory."""
+def is_narrow(graph: Graph, solves: int = 1) -> bool:
+    """Whether a banded factor is cheaper than multigrid for so many solves, and fits in memory."""
     width = layout(graph).width
-    return graph.n * width**2 <= MOST_BAND_WORK_PER_EDGE * len(graph.a) and graph.n * width < 2e7
+    is_cheap = graph.n * width**2 <= MOST_BAND_WORK_PER_EDGE * len(graph.a) * solves
+    return is_cheap and graph.n * width < 2e7
 
 
 def banded(graph: Graph, conductance: Floats, diagonal: Floats) -> Operator:

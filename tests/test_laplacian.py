@@ -170,3 +170,11 @@ def test_probed_sandwich_variances_are_within_two_per_cent(name):
     bread, meat = (Laplacian(graph, rng.lognormal(0, 0.5, len(graph.a))) for _ in "bm")
     exact = (bread.inverse() @ (meat @ bread.inverse())).diagonal()
     assert np.median(np.abs(np.sqrt(sketch(bread, meat).variances / exact) - 1)) < 0.02
+
+
+def test_a_band_that_pays_only_for_many_columns_gives_what_multigrid_gives_for_each():
+    laplacian = unit(gallery.grid(90, 90))
+    currents = np.random.default_rng(3).normal(size=(8100, 4))
+    together = laplacian.solve(currents)
+    assert laplacian.solver == "multigrid" and "_multigrid" not in vars(laplacian)
+    np.testing.assert_allclose(together.T, [laplacian.solve(one) for one in currents.T], atol=1e-7)

@@ -127,6 +127,7 @@ def run(chapter, target, parameters, key=None):
                 cwd=chapter.parent,
                 progress_bar=False,
                 config=ENCRYPTED,
+                shutdown_kernel="immediate",  # or else it may log an interrupt as it goes
             )
     except Exception as error:
         notebook = nbformat.read(draft, 4)
