@@ -457,7 +457,7 @@ bk.figure(
     caption="""From rows of names. Right of the solid line `pairrank` is faster, and right of the
     dashed one ten times faster. A hollow mark did not finish, and belongs further right.""",
     alt="""A dot plot of each library's time over pairrank's, a line for each workload. The
-    margin is widest on thin graphs, where most peers did not finish, and vanishes on 20 items.""",
+    margin is widest on thin graphs, where most peers did not finish, and is lost on 20 items.""",
 )
 
 # %% tags=["remove-input"]
@@ -545,7 +545,7 @@ bk.table(
 )
 
 # %% [markdown]
-# The machine was a shared one, so a ratio can move by a third from one run to the next. Profiles
+# The machine was a shared one, so a ratio can move by a half from one run to the next. Profiles
 # show four causes for the misses.
 #
 # - **Rows of names.** Looking the names up is the largest part of our time on Arena, and is already
