@@ -353,7 +353,10 @@ bk.verdict(
 # the *probe*
 #
 # $$
-# x = L^+ y, \quad y = B C^{1/2} z, \qquad \operatorname{Cov}(x) = L^+ B C B^\top L^+ = L^+ .
+# \begin{gathered}
+# x = L^+ y, \qquad y = B C^{1/2} z, \\
+# \operatorname{Cov}(x) = L^+ B C B^\top L^+ = L^+ .
+# \end{gathered}
 # $$
 #
 # A probe is a simulated error of the whole ranking, so the mean of $x_i^2$ over $K$ probes
