@@ -82,7 +82,7 @@ class Comparisons:
     @cached_property
     def row_games(self) -> Floats:
         """The number of comparisons in each row."""
-        return self.wins_a.astype(float) + self.wins_b + self.ties
+        return self.wins_a + self.wins_b + self.ties
 
     @cached_property
     def row_weight(self) -> Floats | None:

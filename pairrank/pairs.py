@@ -39,26 +39,26 @@ class Pairs:
         return self.wins_a + self.wins_b + self.ties
 
 
-def tally(n: int, a: Ints, b: Ints, counts: Counts, sided: Flags | None = None) -> Pairs:
+def tally(n: int, a: Ints, b: Ints, counts: Counts, sided: Flags | None) -> Pairs:
     """Add up the rows' wins, losses and ties for each pair of the items `0..n-1`.
 
     With `sided`, which marks the rows that had a first side, each venue of a pair is kept apart.
     """
     bound = n * n * (1 if sided is None else 3)
-    rows = n, a, b, sided
-    if (outcomes := _single_games(counts, a > b)) is not None:
+    row_keys, turned = partial(_keys, n, a, b, sided), a > b
+    if (outcomes := _single_games(counts, turned)) is not None:
         # Counting equal numbers is several times faster than finding each row's edge.
-        cells = _keys(*rows)
+        cells = row_keys()
         cells <<= 2
         cells |= outcomes
         cells, times = counted(cells, 4 * bound)
         keys, edge = distinct(cells >> 2, bound)
         totals = np.zeros((3, len(keys)))
         totals[cells & 3, edge] = times
-        find_edge = partial(_edges, *rows)
+        find_edge = partial(_edges, row_keys, bound)
     else:
-        keys, edge = distinct(_keys(*rows), bound)
-        totals = _totals(edge, len(keys), counts, a > b)
+        keys, edge = distinct(row_keys(), bound)
+        totals = _totals(edge, len(keys), counts, turned)
         if not (played := totals.any(axis=0)).any():
             raise InputError("there are no comparisons: every count is zero")
         if not played.all():
@@ -86,8 +86,8 @@ def _keys(n: int, a: Ints, b: Ints, sided: Flags | None) -> Ints:
     return keys
 
 
-def _edges(n: int, a: Ints, b: Ints, sided: Flags | None) -> Ints:
-    return distinct(_keys(n, a, b, sided), 3 * n * n)[1]
+def _edges(row_keys: Callable[[], Ints], bound: int) -> Ints:
+    return distinct(row_keys(), bound)[1]
 
 
 def _single_games(counts: Counts, turned: Flags) -> Ints | None:

@@ -10,6 +10,7 @@ from dataclasses import replace
 import numpy as np
 
 from pairrank.arrays import Floats
+from pairrank.covariance import Z
 from pairrank.errors import ConvergenceError
 from pairrank.estimators.newton import maximise
 from pairrank.estimators.problem import Problem
@@ -18,7 +19,7 @@ from pairrank.resistance import leverage
 
 MOST_STEPS = 8
 SETTLED = 0.1  # standard errors
-ONE_SIDED = 1.6448536269514722 / 1.959963984540054
+ONE_SIDED = 1.6448536269514722 / Z
 
 
 def excess_pull(problem: Problem, parameters: Floats, errors: Floats) -> Floats:
@@ -28,6 +29,7 @@ def excess_pull(problem: Problem, parameters: Floats, errors: Floats) -> Floats:
     beside `errors`, the scores' standard errors, and is the only one.
     """
     model, n, moved = problem.model, len(errors), parameters
+    unit = np.where(errors > 0, errors, np.inf)
     for _ in range(MOST_STEPS):
         real = Laplacian(model.graph, model.terms(moved).conductance)
         try:
@@ -37,7 +39,7 @@ def excess_pull(problem: Problem, parameters: Floats, errors: Floats) -> Floats:
             break  # Odds beyond floating point. The steps so far are a lower bound.
         step = estimate.parameters - moved
         moved = moved + step
-        if np.mean((step[:n] / np.where(errors > 0, errors, np.inf)) ** 2) < SETTLED**2:
+        if np.mean((step[:n] / unit) ** 2) < SETTLED**2:
             break
     return (moved - parameters)[:n]
 

@@ -71,7 +71,7 @@ class Body:
         names = [str(position) for position in range(self.width)]
         return pyarrow.csv.read_csv(
             pa.py_buffer(self.data).slice(self.start),
-            pyarrow.csv.ReadOptions(column_names=names, use_threads=len(self.data) > 1 << 20),
+            pyarrow.csv.ReadOptions(column_names=names),
             pyarrow.csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
             pyarrow.csv.ConvertOptions(
                 column_types=dict.fromkeys(names, pa.string()),

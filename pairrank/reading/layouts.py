@@ -243,9 +243,9 @@ def _orders(header: Header, asked: Asked, whole: Header) -> Found:
         return (columns[0], columns[2]), [Reading("orders", columns)], False
     if places:
         return places, [Reading("places", places)], False
-    way_out = f"write a header such as winner,loser, or name the columns: {OPTIONS_FOR_COLUMNS}"
     if asked.keys() & set(RESULTS):
         raise whole.unknown("found no two items", "name their columns with --items COL COL")
+    way_out = f"write a header such as winner,loser, or name the columns: {OPTIONS_FOR_COLUMNS}"
     raise whole.unknown("found no results", way_out)
 
 
