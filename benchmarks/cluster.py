@@ -5,7 +5,7 @@ import os
 import joblib
 
 import pairrank as pr
-from pairrank import gallery, metrics, simulate
+from pairrank.experiments import gallery, metrics, simulate
 
 TRIALS = 200
 

@@ -29,7 +29,9 @@ COLUMNS = (
 LEAST_PATIENCE, MOST_PATIENCE = 0.4, 60
 
 PROCESSES = multiprocessing.get_context("forkserver")
-PROCESSES.set_forkserver_preload(["benchmarks.plan", "pairrank.multigrid", "pairrank.reading"])
+PROCESSES.set_forkserver_preload(
+    ["benchmarks.plan", "pairrank.circuit.multigrid", "pairrank.reading"]
+)
 
 
 def main():

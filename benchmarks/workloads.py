@@ -10,9 +10,9 @@ from scipy.sparse import csgraph
 from scipy.special import expit
 
 import pairrank as pr
-from pairrank import gallery, simulate
-from pairrank.graph import Graph
-from pairrank.laplacian import Laplacian
+from pairrank.circuit.graph import Graph
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.experiments import gallery, simulate
 
 SEED = 0
 GAMES = 10

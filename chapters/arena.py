@@ -23,7 +23,7 @@ from scipy import stats
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import metrics, simulate
+from pairrank.experiments import metrics, simulate
 
 # %% [markdown]
 # ## The votes

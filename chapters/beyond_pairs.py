@@ -24,7 +24,7 @@ from scipy import stats
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import gallery, metrics, scenarios, simulate
+from pairrank.experiments import gallery, metrics, scenarios, simulate
 
 N = 12
 GAMES = [3, 30, 300]

@@ -28,7 +28,7 @@ from scipy.spatial.distance import pdist, squareform
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import gallery, metrics, simulate, theory
+from pairrank.experiments import gallery, metrics, simulate, theory
 
 # %% [markdown]
 # ## An upper bound from the graph alone

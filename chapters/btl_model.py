@@ -22,7 +22,7 @@ from scipy.special import expit, log_expit, softmax
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import gallery, simulate
+from pairrank.experiments import gallery, simulate
 
 # %% [markdown]
 # ## One number for each item

@@ -29,10 +29,10 @@ from scipy.stats import gmean
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import gallery, metrics
+from pairrank.experiments import gallery, metrics
+from pairrank.experiments.protocol import btl_probabilities, draw_world, pda, ranking_scores
 from pairrank.reversal.decoys import equation_1
 from pairrank.reversal.networks import Settings, train_networks
-from pairrank.reversal.protocol import btl_probabilities, draw_world, pda, ranking_scores
 
 torch.set_num_threads(1)
 rng = np.random.default_rng(seed)

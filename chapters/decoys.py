@@ -23,9 +23,9 @@ import pandas as pd
 import seaborn as sns
 
 import bookkit as bk
-from pairrank import metrics, simulate
+from pairrank.experiments import metrics, simulate
+from pairrank.experiments.protocol import beats, count_cycles, draw_world, ranking_scores
 from pairrank.reversal.decoys import equation_1
-from pairrank.reversal.protocol import beats, count_cycles, draw_world, ranking_scores
 
 BLUE, RED = bk.COLOURS[:2]
 GREY = bk.COLOURS[-1]

@@ -39,12 +39,13 @@ from scipy.stats import binomtest, norm
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import gallery, metrics, reversal, simulate
+from pairrank import reversal
+from pairrank.experiments import gallery, metrics, simulate
+from pairrank.experiments.oracle import best_order, sample_attributes
+from pairrank.experiments.protocol import beats, btl_probabilities, draw_world, pda
 from pairrank.reversal.decoys import equation_1
 from pairrank.reversal.evidence import surprise
 from pairrank.reversal.networks import train_networks
-from pairrank.reversal.oracle import best_order, sample_attributes
-from pairrank.reversal.protocol import beats, btl_probabilities, draw_world, pda
 
 rng = np.random.default_rng([seed, 2023])
 NAMES = {method: look.label for method, look in bk.METHODS.items()} | {

@@ -22,7 +22,7 @@ from scipy.special import expit, ndtri
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import gallery, metrics, simulate
+from pairrank.experiments import gallery, metrics, simulate
 from pairrank.models.links import davidson_chances
 
 counts = pr.Comparisons.from_counts

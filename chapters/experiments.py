@@ -22,8 +22,8 @@ from matplotlib.collections import LineCollection
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import gallery, metrics, simulate, theory
-from pairrank.laplacian import Laplacian
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.experiments import gallery, metrics, simulate, theory
 
 # %% [markdown]
 # ## Random weights on a grid and on a random graph

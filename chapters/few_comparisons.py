@@ -30,9 +30,9 @@ from matplotlib.colors import LogNorm, TwoSlopeNorm
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import gallery, metrics, simulate
+from pairrank.circuit.graph import Graph
 from pairrank.estimators.adaptive import learn_multiples
-from pairrank.graph import Graph
+from pairrank.experiments import gallery, metrics, simulate
 
 NAMES = {method: look.label for method, look in bk.METHODS.items()}
 

@@ -22,7 +22,7 @@ from scipy.special import expit
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import gallery, metrics, simulate
+from pairrank.experiments import gallery, metrics, simulate
 
 # %% [markdown]
 # ## Step 1: an equation for each pair

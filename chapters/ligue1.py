@@ -23,7 +23,7 @@ import pandas as pd
 import bookkit as bk
 import pairrank as pr
 from bookkit import league
-from pairrank.covariance import Z
+from pairrank.uncertainty.covariance import Z
 
 # %%
 season = bk.datasets.ligue1("2022-23")

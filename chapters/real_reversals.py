@@ -27,10 +27,10 @@ from scipy.special import expit, logit
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import metrics, simulate
+from pairrank.experiments import metrics, simulate
+from pairrank.experiments.choices import Choices, context_terms, cross_validate
+from pairrank.experiments.protocol import beats, count_cycles
 from pairrank.intransitivity import cycle_test
-from pairrank.reversal.choices import Choices, context_terms, cross_validate
-from pairrank.reversal.protocol import beats, count_cycles
 
 BLUE, RED = bk.COLOURS[:2]
 GREY = bk.COLOURS[-1]

@@ -23,7 +23,7 @@ from scipy.stats import binom
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import gallery, metrics, simulate, theory
+from pairrank.experiments import gallery, metrics, simulate, theory
 
 ORACLE = {"label": "True variances", "color": "#555555", "marker": "o", "linestyle": "--"}
 EMPIRICAL = bk.style("wls", label="Empirical variances")

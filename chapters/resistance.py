@@ -22,8 +22,8 @@ import pandas as pd
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import gallery, metrics, simulate, theory
-from pairrank.graph import Graph
+from pairrank.circuit.graph import Graph
+from pairrank.experiments import gallery, metrics, simulate, theory
 
 # %% [markdown]
 # ## Series and parallel

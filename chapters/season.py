@@ -22,7 +22,7 @@ import pandas as pd
 import bookkit as bk
 import pairrank as pr
 from bookkit import league
-from pairrank import metrics
+from pairrank.experiments import metrics
 
 # %% [markdown]
 # ## Points forget the opponent

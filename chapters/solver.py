@@ -25,9 +25,10 @@ from scipy import sparse
 from scipy.sparse import linalg
 
 import bookkit as bk
-from pairrank import fit, gallery, simulate
-from pairrank.laplacian import Laplacian
-from pairrank.multigrid import Multigrid
+from pairrank import fit
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.circuit.multigrid import Multigrid
+from pairrank.experiments import gallery, simulate
 
 rng = np.random.default_rng(seed)
 NAMES = ["random", "hubs", "grid", "ladder", "chain", "barbell"]

@@ -26,8 +26,9 @@ from scipy.stats import bootstrap
 
 import bookkit as bk
 import pairrank as pr
-from pairrank import metrics, planning, simulate
-from pairrank.campaigns import best_saving, campaign
+from pairrank.analysis import planning
+from pairrank.experiments import metrics, simulate
+from pairrank.experiments.campaigns import best_saving, campaign
 
 # %% [markdown]
 # ## One more result

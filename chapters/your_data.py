@@ -27,7 +27,9 @@ from matplotlib.collections import LineCollection
 import bookkit as bk
 import pairrank as pr
 from bookkit import boards
-from pairrank import cli, diagnostics, output
+from pairrank import cli
+from pairrank.analysis import diagnostics
+from pairrank.report import output
 
 # %%
 if path:

@@ -12,29 +12,29 @@ from pairrank.errors import (
 )
 
 if TYPE_CHECKING:
-    from pairrank.comparisons import Comparisons as Comparisons
-    from pairrank.diagnostics import weak_links as weak_links
+    from pairrank.analysis.diagnostics import weak_links as weak_links
+    from pairrank.analysis.forecasting import forecast as forecast
+    from pairrank.analysis.planning import suggest as suggest
+    from pairrank.data.comparisons import Comparisons as Comparisons
+    from pairrank.data.orders import Orders as Orders
     from pairrank.fitting import METHODS as METHODS
     from pairrank.fitting import fit as fit
-    from pairrank.forecasting import forecast as forecast
     from pairrank.intransitivity import cycle_test as cycle_test
-    from pairrank.orders import Orders as Orders
-    from pairrank.planning import suggest as suggest
     from pairrank.ranking import Ranking as Ranking
     from pairrank.reading import read as read
 
 # These load on first use, so that `pairrank --help` need not import pandas.
 _MODULES = {
-    "Comparisons": "comparisons",
+    "Comparisons": "data.comparisons",
     "METHODS": "fitting",
-    "Orders": "orders",
+    "Orders": "data.orders",
     "Ranking": "ranking",
     "cycle_test": "intransitivity",
     "fit": "fitting",
-    "forecast": "forecasting",
+    "forecast": "analysis.forecasting",
     "read": "reading",
-    "suggest": "planning",
-    "weak_links": "diagnostics",
+    "suggest": "analysis.planning",
+    "weak_links": "analysis.diagnostics",
 }
 __all__ = [
     "ConvergenceError",

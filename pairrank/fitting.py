@@ -9,7 +9,9 @@ import numpy as np
 import pandas as pd
 
 from pairrank.arrays import Floats
-from pairrank.comparisons import Comparisons
+from pairrank.circuit.resistance import MOST_EXACT_ITEMS
+from pairrank.data.comparisons import Comparisons
+from pairrank.data.orders import Orders
 from pairrank.errors import InputError, listing
 from pairrank.estimators import ESTIMATORS
 from pairrank.estimators.existence import require_separable_home
@@ -19,9 +21,7 @@ from pairrank.models.base import Model
 from pairrank.models.links import LINKS
 from pairrank.models.paired import PairedModel
 from pairrank.models.plackett_luce import PlackettLuceModel
-from pairrank.orders import Orders
 from pairrank.ranking import SCALES, Ranking
-from pairrank.resistance import MOST_EXACT_ITEMS
 
 METHODS = tuple(ESTIMATORS)
 

@@ -7,16 +7,16 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairrank import places, shrinkage
 from pairrank.arrays import Flags, Floats, Ints, sums
-from pairrank.comparisons import Comparisons
-from pairrank.covariance import ClusteredCovariance, Covariance, Z, covariance_of
+from pairrank.data.comparisons import Comparisons
+from pairrank.data.orders import Orders
 from pairrank.errors import InputError, NotConnectedError
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.models.links import LINKS, davidson_chances
-from pairrank.notices import first_side_hint
-from pairrank.orders import Orders
-from pairrank.provisional import provisional
+from pairrank.uncertainty import places, shrinkage
+from pairrank.uncertainty.covariance import ClusteredCovariance, Covariance, Z, covariance_of
+from pairrank.uncertainty.notices import first_side_hint
+from pairrank.uncertainty.provisional import provisional
 
 # For each scale: the size of one natural-log unit, and the mean score.
 SCALES = {"log": (1.0, 0.0), "elo": (400 / np.log(10), 1000.0)}

@@ -1,36 +1,78 @@
-"""The library's imports run one way."""
+"""The library's imports run one way, and reach only what it depends on."""
 
 import ast
+import sys
 from graphlib import TopologicalSorter
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[1]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path
     for path in ROOT.glob("pairrank/**/*.py")
 }
+# The way that the data go. A stage may import only those before it.
+STAGES = (
+    *("errors", "arrays", "progress", "circuit", "data", "reading", "models", "estimators"),
+    *("uncertainty", "ranking", "fitting", "analysis", "intransitivity", "reversal", "report"),
+    *("cli", "__main__", "experiments"),
+)
+DEPENDENCIES = {
+    *("numpy", "scipy", "pandas", "pyamg", "pyarrow", "python_calamine", "chardet", "joblib"),
+    "tqdm",
+}
 
 
-def imports(path):
-    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+def imports(source):
+    """The modules that a piece of code imports, at any depth."""
+    for node in ast.walk(ast.parse(source)):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
+            assert not node.level, "a relative import would escape these checks"
             names = (f"{node.module}.{alias.name}" for alias in node.names)
             yield from (name if name in MODULES else node.module for name in names)
 
 
+def foreign_packages(source):
+    packages = {name.split(".")[0] for name in imports(source)}
+    return packages - DEPENDENCIES - sys.stdlib_module_names - {"pairrank"}
+
+
+SOURCES = {name: path.read_text(encoding="utf-8") for name, path in MODULES.items()}
+OWN_IMPORTS = {name: set(imports(source)) & set(MODULES) for name, source in SOURCES.items()}
+
+
 def test_no_module_imports_itself_through_others():
-    graph = {name: set(imports(path)) & set(MODULES) for name, path in MODULES.items()}
-    order = list(TopologicalSorter(graph).static_order())
-    stages = ["graph", "laplacian", "estimators.newton", "ranking", "fitting", "cli"]
-    places = [order.index(f"pairrank.{stage}") for stage in stages]
-    assert places == sorted(places)
+    assert set(TopologicalSorter(OWN_IMPORTS).static_order()) == set(MODULES)
 
 
-def test_only_the_networks_import_torch_and_nothing_imports_the_book():
-    def importers(package):
-        return [name for name, path in MODULES.items() if package in set(imports(path))]
+def test_no_stage_imports_a_later_one():
+    stage = {name: STAGES.index(name.split(".")[1]) for name in MODULES if name != "pairrank"}
+    backwards = [
+        (name, other)
+        for name in stage
+        for other in OWN_IMPORTS[name]
+        if stage.get(other, 0) > stage[name]
+    ]
+    assert backwards == []
 
-    assert importers("torch") == ["pairrank.reversal.networks"]
-    assert importers("bookkit") == importers("matplotlib") == []
+
+def test_the_library_imports_only_its_dependencies_and_the_networks_torch():
+    foreign = {name: found for name in SOURCES if (found := foreign_packages(SOURCES[name]))}
+    assert foreign == {"pairrank.reversal.networks": {"torch"}}
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "import matplotlib.pyplot as plt",
+        "from matplotlib import pyplot",
+        "import bookkit",
+        "from bookkit.outputs import glue",
+        "def late():\n    import torch.nn",
+    ],
+)
+def test_a_foreign_import_is_seen_however_it_is_written(line):
+    assert foreign_packages(line)

@@ -4,7 +4,8 @@ import pytest
 from oracles import data_file, random_data
 
 import pairrank as pr
-from pairrank import gallery, resistance, simulate
+from pairrank.circuit import resistance
+from pairrank.experiments import gallery, simulate
 
 THREE_TO_ONE = pr.Comparisons.from_counts(["Ash"], ["Birch"], 3, 1)
 

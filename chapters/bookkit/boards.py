@@ -7,7 +7,7 @@ import numpy as np
 from IPython.display import HTML, display
 
 from pairrank.errors import listing
-from pairrank.output import printable
+from pairrank.report.output import printable
 
 from . import outputs
 

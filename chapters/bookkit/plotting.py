@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import matplotlib as mpl
 
-from pairrank import metrics
+from pairrank.experiments import metrics
 
 
 class Look(NamedTuple):

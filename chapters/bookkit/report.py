@@ -10,7 +10,7 @@ import nbformat
 from markdown_it import MarkdownIt
 
 from pairrank import cli, errors
-from pairrank.output import printable
+from pairrank.report.output import printable
 
 from . import runs
 

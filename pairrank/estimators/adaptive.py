@@ -5,18 +5,18 @@ from dataclasses import replace
 import numpy as np
 
 from pairrank.arrays import Floats
-from pairrank.errors import InputError
-from pairrank.estimators.newton import maximise
-from pairrank.estimators.problem import Estimate, Problem
-from pairrank.information import Terms
-from pairrank.laplacian import Laplacian
-from pairrank.models.links import LOGIT
-from pairrank.resistance import (
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.circuit.resistance import (
     MOST_EXACT_LEVERAGE_ITEMS,
     leverage,
     probe_voltages,
     random_currents,
 )
+from pairrank.errors import InputError
+from pairrank.estimators.newton import maximise
+from pairrank.estimators.problem import Estimate, Problem
+from pairrank.models.information import Terms
+from pairrank.models.links import LOGIT
 
 # A quarter of an imaginary score votes for α = 2, which reads a lone game as WLS does.
 IMAGINARY_SCORES, IMAGINARY_MULTIPLE = 0.25, 2.0

@@ -5,11 +5,11 @@ import pandas as pd
 from scipy import sparse
 from scipy.sparse import csgraph
 
+from pairrank.circuit.graph import components
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.data.pairs import Pairs
 from pairrank.errors import NoSolutionError, listing
-from pairrank.graph import components
-from pairrank.laplacian import Laplacian
 from pairrank.models.base import Model
-from pairrank.pairs import Pairs
 
 
 def require_wins_both_ways(model: Model, items: pd.Index, problem: str) -> None:

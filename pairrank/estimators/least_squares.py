@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.circuit.resistance import leverage
 from pairrank.estimators.problem import Estimate, Problem
-from pairrank.information import Terms
-from pairrank.laplacian import Laplacian
-from pairrank.resistance import leverage
+from pairrank.models.information import Terms
 
 
 def wls(problem: Problem) -> Estimate:

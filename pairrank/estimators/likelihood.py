@@ -5,13 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from pairrank.arrays import Floats
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.circuit.resistance import MOST_EXACT_ITEMS, gap_variances, leverage
 from pairrank.errors import InputError
 from pairrank.estimators.existence import require_wins_both_ways
 from pairrank.estimators.newton import maximise
 from pairrank.estimators.problem import Estimate, Problem
-from pairrank.information import Terms
-from pairrank.laplacian import Laplacian
-from pairrank.resistance import MOST_EXACT_ITEMS, gap_variances, leverage
+from pairrank.models.information import Terms
 
 
 def mle(problem: Problem) -> Estimate:

@@ -8,7 +8,7 @@ from pairrank import progress
 from pairrank.arrays import Floats
 from pairrank.errors import ConvergenceError, NoSolutionError
 from pairrank.estimators.problem import Estimate, Problem
-from pairrank.information import Terms
+from pairrank.models.information import Terms
 
 LONGEST_REACH = 8.0
 

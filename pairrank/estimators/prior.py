@@ -4,10 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
+from pairrank.circuit.resistance import MOST_EXACT_LEVERAGE_ITEMS, PROBES_PER_BATCH, sketch
 from pairrank.errors import ConvergenceError
 from pairrank.estimators.likelihood import smoothed
 from pairrank.estimators.problem import Problem
-from pairrank.resistance import MOST_EXACT_LEVERAGE_ITEMS, PROBES_PER_BATCH, sketch
 
 MOST_ROUNDS = 500
 

@@ -8,8 +8,8 @@ import pandas as pd
 
 from pairrank.arrays import Floats
 from pairrank.errors import InputError
-from pairrank.information import Information, Terms
 from pairrank.models.base import Model
+from pairrank.models.information import Information, Terms
 from pairrank.models.links import LOGIT
 from pairrank.models.paired import PairedModel
 

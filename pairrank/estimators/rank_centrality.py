@@ -8,13 +8,13 @@ from scipy import sparse
 from scipy.sparse import linalg
 
 from pairrank.arrays import Floats, sums
+from pairrank.circuit.graph import Graph
+from pairrank.circuit.laplacian import MOST_DENSE_ITEMS
+from pairrank.circuit.ordering import layout
 from pairrank.errors import ConvergenceError
 from pairrank.estimators.existence import require_wins_both_ways
 from pairrank.estimators.least_squares import wls
 from pairrank.estimators.problem import Estimate, Problem
-from pairrank.graph import Graph
-from pairrank.laplacian import MOST_DENSE_ITEMS
-from pairrank.layout import layout
 
 MOST_ROUNDS = 30
 MOST_FACTORED_WIDTH = 5000

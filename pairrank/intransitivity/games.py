@@ -3,10 +3,10 @@
 import numpy as np
 
 from pairrank.arrays import Flags, Floats
-from pairrank.comparisons import Comparisons
+from pairrank.circuit.graph import Graph
+from pairrank.data.comparisons import Comparisons
 from pairrank.errors import InputError, NoSolutionError
 from pairrank.estimators.existence import require_separable_home
-from pairrank.graph import Graph
 from pairrank.models.paired import PairedModel
 
 MOST_PAIRS = 30_000

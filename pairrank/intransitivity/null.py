@@ -12,12 +12,12 @@ from scipy import sparse
 from scipy.special import expit
 
 from pairrank.arrays import Floats
-from pairrank.comparisons import Comparisons
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.circuit.resistance import leverage
+from pairrank.data.comparisons import Comparisons
 from pairrank.estimators.newton import maximise
 from pairrank.estimators.problem import Problem
-from pairrank.laplacian import Laplacian
 from pairrank.models.paired import PairedModel
-from pairrank.resistance import leverage
 
 CORE_ITEMS = 300
 WORK = 3_000_000  # edges, summed over replicates

@@ -6,10 +6,10 @@ import numpy as np
 import pandas as pd
 
 from pairrank.arrays import Floats, Ints, sums
-from pairrank.comparisons import Comparisons
-from pairrank.graph import Graph
-from pairrank.information import Terms
-from pairrank.orders import Orders
+from pairrank.circuit.graph import Graph
+from pairrank.data.comparisons import Comparisons
+from pairrank.data.orders import Orders
+from pairrank.models.information import Terms
 
 
 class Rows(NamedTuple):

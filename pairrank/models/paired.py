@@ -6,12 +6,12 @@ from functools import cached_property
 import numpy as np
 
 from pairrank.arrays import Floats, sums
-from pairrank.comparisons import Comparisons
-from pairrank.graph import Graph
-from pairrank.information import Terms
+from pairrank.circuit.graph import Graph
+from pairrank.data.comparisons import Comparisons
+from pairrank.data.pairs import Pairs
 from pairrank.models.base import Rows
+from pairrank.models.information import Terms
 from pairrank.models.links import LOGIT, Link, davidson_chances
-from pairrank.pairs import Pairs
 
 
 @dataclass(frozen=True, eq=False)

@@ -13,12 +13,12 @@ import numpy as np
 import pandas as pd
 
 from pairrank.arrays import Floats, Ints, distinct, sums
+from pairrank.circuit.graph import Graph
+from pairrank.data.orders import MOST_PAIRS, Orders
 from pairrank.errors import InputError
-from pairrank.graph import Graph
-from pairrank.information import Terms
 from pairrank.models.base import Rows
+from pairrank.models.information import Terms
 from pairrank.models.links import LOGIT
-from pairrank.orders import MOST_PAIRS, Orders
 
 
 class Block(NamedTuple):

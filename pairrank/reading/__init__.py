@@ -7,9 +7,9 @@ from typing import Any
 
 import pyarrow as pa
 
-from pairrank.comparisons import Comparisons
+from pairrank.data.comparisons import Comparisons
+from pairrank.data.orders import Orders
 from pairrank.errors import InputError, listing
-from pairrank.orders import Orders
 from pairrank.reading.columns import Column, quoted, tidy
 from pairrank.reading.layouts import Layout, Request, UnknownHeaderError, recognise
 from pairrank.reading.repeats import refuse_counts

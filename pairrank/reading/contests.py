@@ -10,8 +10,8 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from pairrank.arrays import Floats, Ints, sums
+from pairrank.data.orders import Orders
 from pairrank.errors import EntryError, InputError
-from pairrank.orders import Orders
 from pairrank.reading.columns import Column, Locate, rewrite
 from pairrank.reading.names import read_names
 

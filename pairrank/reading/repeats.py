@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pairrank.arrays import Flags
-from pairrank.comparisons import Comparisons
+from pairrank.data.comparisons import Comparisons
 from pairrank.errors import InputError
 from pairrank.reading.columns import Column, quoted
 

@@ -11,10 +11,10 @@ import pandas as pd
 import pyarrow.compute as pc
 
 from pairrank.arrays import Flags, Floats, Ints
-from pairrank.comparisons import Comparisons
+from pairrank.data.comparisons import Comparisons
+from pairrank.data.orders import Orders
+from pairrank.data.pairs import Counts
 from pairrank.errors import InputError, listing
-from pairrank.orders import Orders
-from pairrank.pairs import Counts
 from pairrank.reading.columns import Column, fold, quoted
 from pairrank.reading.contests import (
     NOT_FINISHED,

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from pairrank.comparisons import Comparisons
+from pairrank.data.comparisons import Comparisons
 from pairrank.errors import InputError, listing
 from pairrank.reversal.decoys import equation_1
 from pairrank.reversal.learner import learn_effects

@@ -8,14 +8,13 @@ import pandas as pd
 from scipy.special import expit
 
 from pairrank import fitting
-from pairrank.comparisons import Comparisons
+from pairrank.data.comparisons import Comparisons
 from pairrank.errors import InputError, listing
 from pairrank.reversal.attributes import fit_attributes
 from pairrank.reversal.learner import learn
 from pairrank.reversal.matchups import blade_chest
 from pairrank.reversal.model import Model, by_item
 from pairrank.reversal.posterior import infer
-from pairrank.reversal.protocol import btl_probabilities
 from pairrank.reversal.schedule import Schedule
 
 METHODS = ("learner", "btl", "blade_chest", "coupled", "deep")
@@ -75,7 +74,7 @@ def fit(
         return _network(data, method, seed)
     if method == "btl":
         scores = fitting.fit(data).strengths
-        return Model(data, method, btl_probabilities(scores), scores)
+        return Model(data, method, expit(scores[:, None] - scores), scores)
     schedule, rng = Schedule.of(data.pairs), np.random.default_rng(seed)
     if method == "blade_chest":
         logits = blade_chest(infer(schedule), rng)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pairrank.arrays import Floats
-from pairrank.comparisons import Comparisons
+from pairrank.data.comparisons import Comparisons
 from pairrank.errors import InputError, NotConnectedError
 
 

@@ -17,7 +17,7 @@ from scipy.special import expit
 from torch import Tensor
 
 from pairrank.arrays import Floats, Ints
-from pairrank.comparisons import Comparisons
+from pairrank.data.comparisons import Comparisons
 from pairrank.errors import ConvergenceError, InputError
 
 BATCH = 8

@@ -11,7 +11,7 @@ import numpy as np
 from scipy.special import expit
 
 from pairrank.arrays import Floats, Ints
-from pairrank.resistance import gap_variances
+from pairrank.circuit.resistance import gap_variances
 from pairrank.reversal.evidence import Surprise, empirical_log_odds, surprise
 from pairrank.reversal.schedule import Schedule
 

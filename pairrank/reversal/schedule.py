@@ -6,10 +6,10 @@ from functools import cached_property
 import numpy as np
 
 from pairrank.arrays import Floats
-from pairrank.graph import Graph
-from pairrank.laplacian import Laplacian
-from pairrank.pairs import Pairs
-from pairrank.resistance import leverage
+from pairrank.circuit.graph import Graph
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.circuit.resistance import leverage
+from pairrank.data.pairs import Pairs
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,0 +1,66 @@
+"""Where a comparison graph is fragile."""
+
+import numpy as np
+import pandas as pd
+
+from pairrank.arrays import Floats
+from pairrank.circuit.graph import Graph
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.circuit.resistance import MOST_EXACT_ITEMS, PROBES_PER_BATCH, gap_variances, leverage
+from pairrank.ranking import Ranking
+
+WEAK = 0.3
+ALWAYS_WEAK = 0.9
+
+
+def weak_links(ranking: Ranking) -> pd.DataFrame:
+    """The pairs whose result little else confirms, those that matter most first.
+
+    Returns:
+        Columns `a`, `b`, `leverage` and `share`, for each pair with a leverage of at least 0.3;
+        in a group of `n` < 10 items the bar is `3 / n`, and at most 0.9.
+        Leverage is the part of what we know of the pair's gap that comes from its own games: 1
+        means that nothing else links the two. `share` is the pair's part of the summed variance of
+        all scores. Leverages are estimated beyond 500 items, and shares beyond 3,000.
+    """
+    laplacian = _circuit(ranking)
+    graph, items = laplacian.graph, ranking.data.items
+    if graph.n <= MOST_EXACT_ITEMS:
+        inverse = laplacian.inverse()
+        reach = gap_variances(inverse @ inverse, graph.a, graph.b)
+    else:
+        currents = np.random.default_rng(0).standard_normal((graph.n, PROBES_PER_BATCH))
+        reach = np.zeros(len(graph.a))
+        for voltage in laplacian.solve(currents, 1e-6).T:
+            reach += graph.gaps(voltage) ** 2
+    variance, own = laplacian.conductance * reach, leverage(laplacian)
+    # Even a full round robin of n items has leverages of 2/n, so small groups need a higher bar.
+    sizes = graph.group_sizes[graph.groups[graph.a]]
+    weak = np.flatnonzero(own >= np.clip(3 / sizes, WEAK, ALWAYS_WEAK))
+    weak = weak[np.argsort(-(own * variance)[weak], kind="stable")]
+    ends = {"a": items[graph.a[weak]], "b": items[graph.b[weak]]}
+    return pd.DataFrame(ends | {"leverage": own[weak], "share": variance[weak] / variance.sum()})
+
+
+def weakest_direction(ranking: Ranking, steps: int = 20) -> Floats:
+    """A position for each item, such that items which often meet lie close together.
+
+    This is the Fiedler vector of each group's normalised Laplacian, by inverse iteration.
+    """
+    laplacian = _circuit(ranking)
+    groups, degree = laplacian.graph.groups, laplacian.degree
+    position = np.random.default_rng(0).standard_normal(len(degree))
+    for _ in range(steps):
+        position -= (np.bincount(groups, degree * position) / np.bincount(groups, degree))[groups]
+        position = laplacian.solve(degree * position, 1e-4)
+        position /= np.sqrt(np.bincount(groups, position**2) + 1e-300)[groups]
+    return position
+
+
+def _circuit(ranking: Ranking) -> Laplacian:
+    """The fit's Laplacian, with one wire a pair whatever the venues."""
+    model = ranking.problem.model
+    graph, conductance = model.graph, model.terms(ranking.estimate.parameters).conductance
+    first = np.flatnonzero(np.diff(graph.a * graph.n + graph.b, prepend=-1))
+    merged = Graph(graph.n, graph.a[first], graph.b[first])
+    return Laplacian(merged, np.add.reduceat(conductance, first))

@@ -1,0 +1,161 @@
+"""What to compare next: where one more wire lowers the resistances most."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from pairrank.arrays import Floats, Ints
+from pairrank.circuit.graph import Graph
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.circuit.resistance import MOST_EXACT_ITEMS, PROBES_PER_BATCH, gap_variances, sketch
+from pairrank.errors import InputError
+from pairrank.models.links import LINKS, davidson_chances
+from pairrank.ranking import Ranking
+
+MOST_SUGGESTIONS = 10_000
+CAUTION = 10  # From simulation: half loses on narrow ranges, and double on wide ones.
+SHORTLIST = 400
+MOST_SOLVED_ENTRIES = 30_000_000
+
+
+def suggest(ranking: Ranking, n: int = 10, *, top: int | None = None) -> pd.DataFrame:
+    """The `n` comparisons that most reduce the error of the scores, best first.
+
+    One game of conductance `c` between `a` and `b` lowers `Tr(L⁺)` by `c ‖L⁺ d‖² / (1 + c Ω)`, with
+    `d = e_a - e_b`. Each pick counts the earlier ones as played, and no pair returns before every
+    other has had a turn. Beyond 400 items, pairs come from a shortlist: the least certain items,
+    and well-known rivals of like strength.
+
+    Args:
+        ranking: The fit so far.
+        n: The size of the batch, at most 10,000.
+        top: Count only the errors among the best `top` items and those that might yet join them.
+
+    Returns:
+        Columns `a`, `b` and `gain`, which is the fall in the summed variance of the scores, in
+        natural-log units. Pairs that link unconnected groups come first, with infinite gain.
+    """
+    items = ranking.data.items
+    _require_count("n", n, MOST_SUGGESTIONS)
+    if top is not None:
+        _require_count("top", top, len(items))
+    model, parameters = ranking.problem.model, ranking.estimate.parameters
+    conductance = model.terms(parameters).conductance
+    laplacian = Laplacian(model.graph, conductance, ranking.problem.precision)
+    a, b = _bridges(laplacian, ranking)
+    picks = [(i, j, np.inf) for i, j in zip(a[:n], b[:n], strict=True)]
+    if len(picks) < n:
+        laplacian = _with_edges(laplacian, a, b, _game_conductance(ranking, np.zeros(len(a))))
+        picks += _greedy(laplacian, ranking, n - len(picks), top, (a, b))
+    a, b, gain = map(np.array, zip(*picks, strict=True))
+    return pd.DataFrame({"a": items[a], "b": items[b], "gain": gain * model.dispersion(parameters)})
+
+
+def _require_count(name: str, value: int, most: int) -> None:
+    if not (isinstance(value, int | np.integer) and 1 <= value <= most):
+        raise InputError(f"{name} is {value!r}: it must be a whole number from 1 to {most:,}")
+
+
+def _bridges(laplacian: Laplacian, ranking: Ranking) -> tuple[Ints, Ints]:
+    """Pairs that join each smaller group to the largest, through well-known, middling items."""
+    sizes = laplacian.graph.group_sizes
+    resistance = 1 / laplacian.degree + 1 / (_game_conductance(ranking, ranking.strengths) + 1e-9)
+    order = np.lexsort((resistance, laplacian.graph.groups))
+    return order[np.arange(len(sizes) - 1) % sizes[0]], order[np.cumsum(sizes)[:-1]]
+
+
+def _with_edges(laplacian: Laplacian, a: Ints, b: Ints, conductance: Floats) -> Laplacian:
+    if not len(a):
+        return laplacian
+    graph = laplacian.graph
+    low, high = np.r_[graph.a, np.minimum(a, b)], np.r_[graph.b, np.maximum(a, b)]
+    order = np.lexsort((high, low))
+    joined = np.r_[laplacian.conductance, conductance][order]
+    return Laplacian(Graph(graph.n, low[order], high[order]), joined, laplacian.ground)
+
+
+def _game_conductance(ranking: Ranking, gap: Floats) -> Floats:
+    """The information that one game at this fitted gap is expected to bring.
+
+    Pairing items by scores that are mostly noise entrenches the noise, and does worse than random
+    pairs. So the gap is discounted until the scores' spread stands well clear of their noise.
+    """
+    games, signal = ranking.data.games, ranking.strengths.var() ** 2
+    gap = gap * signal / (signal + CAUTION * 4 / np.median(games[games > 0]))
+    if "tie" in ranking.problem.model.effects:
+        win, tie, loss = davidson_chances(gap, np.exp(ranking.estimate.parameters[-1]))
+        return win * loss + tie * (win + loss) / 4
+    link = LINKS[ranking.link]
+    return link.derivatives(gap, link.chance(gap), link.chance(-gap))[1]
+
+
+def _greedy(
+    laplacian: Laplacian, ranking: Ranking, count: int, top: int | None, taken: tuple[Ints, Ints]
+) -> list[tuple[int, int, float]]:
+    """Pick pairs one by one, updating `L⁺` and `L⁺ W L⁺` by the Sherman-Morrison formula."""
+    scores = ranking.strengths
+    pool, columns, focus = _shortlist(laplacian, scores, top)
+    columns = columns - focus @ columns / focus.sum()
+    covariance, spread = columns[pool], columns.T * focus @ columns
+    covariance = (covariance + covariance.T) / 2
+    i, j = np.triu_indices(len(pool), 1)
+    conductance = _game_conductance(ranking, scores[pool[i]] - scores[pool[j]])
+    n = laplacian.graph.n
+    is_open = ~np.isin(pool[i] * n + pool[j], np.minimum(*taken) * n + np.maximum(*taken))
+    picks = []
+    for _ in range(count):
+        if not is_open.any():
+            is_open[:] = True
+        damped = conductance / (1 + conductance * gap_variances(covariance, i, j))
+        gains = damped * gap_variances(spread, i, j)
+        best = np.where(is_open, gains, -1).argmax()
+        is_open[best] = False
+        picks.append((pool[i[best]], pool[j[best]], gains[best]))
+        voltage = covariance[i[best]] - covariance[j[best]]
+        passed_on = damped[best] * (spread[i[best]] - spread[j[best]] - gains[best] / 2 * voltage)
+        covariance -= np.outer(damped[best] * voltage, voltage)
+        spread -= np.outer(voltage, passed_on) + np.outer(passed_on, voltage)
+    return picks
+
+
+def _shortlist(
+    laplacian: Laplacian, scores: Floats, top: int | None
+) -> tuple[Ints, Floats, Floats]:
+    """The items to pair, their columns of `L⁺`, and how much each item's error matters."""
+    n = laplacian.graph.n
+    if n <= MOST_EXACT_ITEMS:
+        inverse = laplacian.inverse()
+        focus = _focus(scores, top, partial(gap_variances, inverse))
+        pool = _uncertain_and_rivals(scores, focus, inverse.diagonal(), SHORTLIST)
+        return pool, inverse[:, pool], focus
+    probed = sketch(laplacian, most_probes=PROBES_PER_BATCH)
+    focus = _focus(scores, top, probed.gap_variances)
+    size = int(np.clip(MOST_SOLVED_ENTRIES / n, 24, 100))
+    pool = _uncertain_and_rivals(scores, focus, probed.variances, size)
+    units = np.zeros((n, len(pool)))
+    units[pool, np.arange(len(pool))] = 1
+    return pool, laplacian.solve(units, 1e-6), focus
+
+
+def _focus(scores: Floats, top: int | None, variance: Callable[[Any, Any], Floats]) -> Floats:
+    """1 for the best `top` items, and for another twice its chance of passing the last of them."""
+    if top is None:
+        return np.ones(len(scores))
+    last = np.argsort(-scores)[top - 1]
+    behind = (scores[last] - scores) / np.sqrt(variance(np.arange(len(scores)), last) + 1e-12)
+    return 2 * special.ndtr(-np.clip(behind, 0, 6))
+
+
+def _uncertain_and_rivals(scores: Floats, focus: Floats, variances: Floats, size: int) -> Ints:
+    """The items whose errors matter most, each with the best known of its neighbours in score."""
+    if len(scores) <= size:
+        return np.arange(len(scores))
+    uncertain = np.argsort(-focus * variances, kind="stable")[: size // 2]
+    order, reach = np.argsort(scores), len(scores) // 20
+    places = np.searchsorted(scores[order], scores[uncertain])
+    windows = [order[max(place - reach, 0) : place + reach] for place in places]
+    return np.union1d(uncertain, [window[variances[window].argmin()] for window in windows])

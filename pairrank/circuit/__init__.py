@@ -1,0 +1,1 @@
+"""Graphs as resistor networks: Laplacians, solvers and resistances. Knows nothing of rankings."""

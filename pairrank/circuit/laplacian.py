@@ -1,0 +1,179 @@
+"""The weighted graph Laplacian: build once, solve many. Knows nothing of rankings."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+from scipy import sparse
+from scipy.linalg import lapack
+
+from pairrank.arrays import Floats, Ints
+from pairrank.circuit import solvers
+from pairrank.circuit.graph import Graph
+from pairrank.circuit.ordering import looks_thin
+from pairrank.errors import ConvergenceError
+
+if TYPE_CHECKING:
+    from pairrank.circuit.multigrid import Multigrid
+
+MOST_DENSE_ITEMS = 250
+
+
+@dataclass(frozen=True, eq=False)
+class Laplacian:
+    """`L = B diag(conductance) Bᵀ + ground · I`, on vectors that sum to zero in each group.
+
+    Small systems are factored densely. Larger ones get conjugate gradients with a diagonal
+    preconditioner, which costs O(edges) on well-connected graphs. A graph that looks thin, or on
+    which that stalls, gets a banded factor or multigrid from then on.
+    """
+
+    graph: Graph
+    conductance: Floats
+    ground: float = 0.0
+
+    @cached_property
+    def degree(self) -> Floats:
+        """The diagonal of `L`, with 1 for an item that has no edges."""
+        degree = self.graph.totals(self.conductance) + self.ground
+        degree[degree == 0] = 1
+        return degree
+
+    def __matmul__(self, values: Floats) -> Floats:
+        return self._multiply(self.degree if values.ndim == 1 else self.degree[:, None], values)
+
+    def solve(self, rhs: Floats, tolerance: float = 1e-10) -> Floats:
+        """`L⁺ rhs`, for a vector or for each column of a matrix.
+
+        `tolerance` is the relative residual at which iterative methods stop.
+
+        Raises:
+            ConvergenceError: If the tolerance is not reached.
+        """
+        columns = self.graph.centre(rhs).reshape(self.graph.n, -1)
+        return self.graph.centre(self._solve(columns, tolerance).reshape(rhs.shape))
+
+    def tolerance_for(self, rhs: Floats, error: float) -> float:
+        """The tolerance that keeps the voltage across even the thinnest link within `error`.
+
+        A wrong voltage there leaves a residual that is spread over the whole graph, and so tiny.
+        """
+        size = np.sqrt((rhs.T**2 / self.degree).sum(axis=-1).max() * self.degree.sum())
+        return float(np.clip(error * self.conductance.min() / max(size, 1e-300), 1e-10, 0.5))
+
+    @property
+    def solver(self) -> str:
+        """The method for one vector: `dense`, `diagonal`, `banded` or `multigrid`."""
+        graph = self.graph
+        if graph.n <= MOST_DENSE_ITEMS:
+            return "dense"
+        if "thin" not in graph.memo:
+            graph.memo["thin"] = looks_thin(graph)
+        if not graph.memo["thin"]:
+            return "diagonal"
+        return "banded" if solvers.is_narrow(graph) else "multigrid"
+
+    @property
+    def is_direct(self) -> bool:
+        """Whether `solve` is exact whatever the tolerance."""
+        return self.solver in ("dense", "banded")
+
+    def inherit(self, earlier: "Laplacian") -> None:
+        """Take over the multigrid of an earlier Laplacian on this graph, if it still suits.
+
+        Its ground wires come too. From another item, it would misjudge the path between the two.
+        """
+        cycle = vars(earlier).get("_multigrid")
+        if cycle is not None and cycle.suits(self.conductance):
+            vars(self).update(_multigrid=cycle, _roots=earlier._roots)
+
+    def inverse(self) -> Floats:
+        """The dense pseudoinverse `L⁺`, in O(n³) time and O(n²) memory."""
+        return self.graph.centre(self.graph.centre(self.pinned_inverse()).T)
+
+    def pinned_inverse(self) -> Floats:
+        """A dense inverse that agrees with `L⁺` on every gap, and keeps small ones accurate."""
+        lower = lapack.dpotri(self._dense_factor, lower=True)[0]
+        return lower + np.tril(lower, -1).T
+
+    def _solve(self, rhs: Floats, tolerance: float) -> Floats:
+        if self.solver == "dense":
+            return lapack.dpotrs(self._dense_factor, rhs, lower=True)[0]
+        if self.solver == "diagonal":
+            scaling = 1 / self.degree[:, None]
+            steps = 40 - round(12 * np.log10(tolerance))
+            solution = solvers.conjugate_gradients(
+                self.__matmul__, lambda r: r * scaling, rhs, tolerance, steps
+            )
+            if solution is not None:
+                return solution
+            self.graph.memo["thin"] = True
+        if solvers.is_narrow(self.graph, rhs.shape[1]):
+            return self._banded(rhs)
+        solution, pinned = np.empty_like(rhs), self._pinned[:, None]
+        for column in range(rhs.shape[1]):
+            solved = solvers.conjugate_gradients(
+                lambda x: self._multiply(pinned, x),
+                self._multigrid,
+                rhs[:, [column]],
+                tolerance,
+                1000,
+            )
+            if solved is None:
+                raise ConvergenceError("the Laplacian solver did not converge")
+            solution[:, [column]] = solved
+        return solution
+
+    def _multiply(self, diagonal: Floats, values: Floats) -> Floats:
+        upper, lower = self._triangles
+        product = diagonal * values
+        product -= upper @ values
+        product -= lower @ values
+        return product
+
+    @cached_property
+    def _triangles(self) -> tuple[sparse.sparray, sparse.sparray]:
+        upper = self.graph.upper(self.conductance)
+        return upper, upper.T
+
+    @cached_property
+    def _pinned(self) -> Floats:
+        """The diagonal, with one item of each group wired to ground to make `L` invertible.
+
+        No current takes that wire when the right-hand side sums to zero in the group.
+        """
+        if self.ground:
+            return self.degree
+        diagonal = self.degree.copy()
+        diagonal[self._roots] *= 2
+        return diagonal
+
+    @cached_property
+    def _roots(self) -> Ints:
+        """The heaviest item of each group."""
+        groups, degree = self.graph.groups, self.degree
+        if len(self.graph.group_sizes) == 1:
+            return degree.argmax(0, keepdims=True)
+        heaviest = np.zeros(len(self.graph.group_sizes))
+        np.maximum.at(heaviest, groups, degree)
+        candidates = np.flatnonzero(degree == heaviest[groups])
+        roots = np.empty(len(heaviest), dtype=int)
+        roots[groups[candidates]] = candidates
+        return roots
+
+    @cached_property
+    def _dense_factor(self) -> Floats:
+        return solvers.dense_factor(self.graph, self.conductance, self._pinned)
+
+    @cached_property
+    def _banded(self) -> solvers.Operator:
+        return solvers.banded(self.graph, self.conductance, self._pinned)
+
+    @cached_property
+    def _multigrid(self) -> "Multigrid":
+        from pairrank.circuit.multigrid import (
+            Multigrid,  # Slow to import, and small files never need it.
+        )
+
+        return Multigrid(self.graph, self.conductance, self._pinned)

@@ -1,0 +1,1 @@
+"""Named items, and the results between them. Knows nothing of files."""

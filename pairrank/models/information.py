@@ -1,0 +1,102 @@
+"""The second-order expansion of a log-likelihood: a Laplacian, bordered by a few effects.
+
+Parameters are one vector: a score for each item, then the effects (home ground, ties).
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.linalg import lapack
+
+from pairrank.arrays import Floats
+from pairrank.circuit.graph import Graph
+from pairrank.circuit.laplacian import Laplacian
+from pairrank.circuit.solvers import checked
+
+
+class Terms(NamedTuple):
+    """Derivatives of each edge's log-likelihood, in its gap and in the effects. Edges come last.
+
+    `flow` and `effect_flow` are the first derivatives. `conductance` (gap, gap), `coupling`
+    (effect, gap) and `corner` (effect, effect) are minus the second ones.
+    """
+
+    flow: Floats
+    conductance: Floats
+    effect_flow: Floats
+    coupling: Floats
+    corner: Floats
+
+    @classmethod
+    def without_effects(cls, flow: Floats, conductance: Floats) -> "Terms":
+        """The terms of a model that has only scores."""
+        none = np.empty((0, len(flow)))
+        return cls(flow, conductance, none, none, np.empty((0, *none.shape)))
+
+    def scaled(self, factor: Floats | float) -> "Terms":
+        """The terms when each edge counts `factor` times."""
+        return Terms(*(part * factor for part in self))
+
+    def gradient(self, graph: Graph) -> Floats:
+        """The gradient in all parameters."""
+        net = graph.net(self.flow)
+        return np.append(net, self.effect_flow.sum(axis=-1)) if len(self.effect_flow) else net
+
+
+@dataclass(frozen=True, eq=False)
+class Information:
+    """The matrix `H = [[L, border], [borderᵀ, corner]]`; `ground` is a prior's precision."""
+
+    graph: Graph
+    terms: Terms
+    ground: float = 0.0
+
+    @cached_property
+    def laplacian(self) -> Laplacian:
+        """The block of the scores."""
+        return Laplacian(self.graph, self.terms.conductance, self.ground)
+
+    @cached_property
+    def border(self) -> Floats:
+        """The block that couples scores to effects, with a column for each effect."""
+        columns = [self.graph.net(coupling) for coupling in self.terms.coupling]
+        return np.reshape(columns, (-1, self.graph.n)).T
+
+    @cached_property
+    def corner(self) -> Floats:
+        """The block of the effects."""
+        return self.terms.corner.sum(axis=-1)
+
+    def __matmul__(self, values: Floats) -> Floats:
+        scores, effects = values[: self.graph.n], values[self.graph.n :]
+        if not len(effects):
+            return self.laplacian @ scores
+        top = self.laplacian @ scores + self.border @ effects
+        return np.concatenate([top, self.border.T @ scores + self.corner @ effects])
+
+    def solve(self, rhs: Floats, tolerance: float = 1e-10) -> Floats:
+        """`H⁺ rhs` for a vector, at the cost of one more Laplacian solve for each effect."""
+        top, bottom = rhs[: self.graph.n], rhs[self.graph.n :]
+        if not len(bottom):
+            return self.laplacian.solve(top, tolerance)
+        solved = self.laplacian.solve(np.column_stack([top, self.border]), tolerance)
+        scores, shifts = solved[:, 0], solved[:, 1:]
+        effects = self._effect_covariance(shifts) @ (bottom - self.border.T @ scores)
+        return np.concatenate([scores - shifts @ effects, effects])
+
+    def inverse(self) -> Floats:
+        """A dense inverse of `H`. Centring the scores on both sides makes it `H⁺`."""
+        inverse = self.laplacian.pinned_inverse()
+        if not len(self.corner):
+            return inverse
+        shifts = inverse @ self.border
+        lift = np.vstack([-shifts, np.eye(len(self.corner))])
+        return (
+            np.pad(inverse, (0, len(self.corner))) + lift @ self._effect_covariance(shifts) @ lift.T
+        )
+
+    def _effect_covariance(self, shifts: Floats) -> Floats:
+        remaining = self.corner - self.border.T @ shifts
+        return checked(*lapack.dgesv(remaining, np.eye(len(remaining)))[2:])

@@ -1,0 +1,189 @@
+"""How far a fit may be from the truth.
+
+For an efficient estimator the covariance is `H⁺`, so the variance of a gap is an effective
+resistance. Ties, importance weights and inefficient estimators make it a sandwich `H⁺ M H⁺`.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pairrank.arrays import Floats, sums
+from pairrank.circuit import resistance
+from pairrank.errors import ConvergenceError
+from pairrank.estimators.problem import Estimate, Problem
+from pairrank.models.base import Rows
+from pairrank.models.information import Information
+from pairrank.uncertainty.clusters import cluster_meat, t_quantiles
+from pairrank.uncertainty.dispersion import edge_dispersions
+
+Z = 1.959963984540054
+TINY = 1e-300  # A hopeless mismatch has no information at all, in floating point.
+
+
+@dataclass(frozen=True, eq=False)
+class Covariance:
+    """The covariance `H⁺ M H⁺` of the scores, centred in each group, and the effects.
+
+    `bread` is `H`, and `meat` is `M`, or `None` when `M = H`. A margin is half a 95% interval.
+    """
+
+    bread: Information
+    meat: Information | None = None
+
+    @property
+    def exact(self) -> bool:
+        """Whether `variances` and `gap_variances` are exact, rather than probed."""
+        return self.bread.graph.n <= resistance.MOST_EXACT_ITEMS
+
+    def __matmul__(self, contrast: Floats) -> Floats:
+        """The covariance times a vector: exact at any size."""
+        if "matrix" in vars(self):
+            return self.matrix @ contrast
+        product = self.bread.solve(contrast)
+        return product if self.meat is None else self.bread.solve(self.meat @ product)
+
+    @cached_property
+    def matrix(self) -> Floats:
+        """The dense covariance, in O(n³). Ask for it only if `exact`."""
+        inverse = self.bread.inverse()
+        if self.meat is not None:
+            inverse = inverse @ (self.meat @ inverse)
+        return self.centred(inverse)
+
+    def centred(self, matrix: Floats) -> Floats:
+        """A symmetric matrix over all parameters, with the scores centred on both sides."""
+        graph = self.bread.graph
+        for _ in range(2):
+            matrix = np.vstack([graph.centre(matrix[: graph.n]), matrix[graph.n :]]).T
+        return matrix
+
+    def column(self, parameter: int) -> Floats:
+        """The covariance of every parameter with one."""
+        size = self.bread.graph.n + len(self.bread.corner)
+        return self @ np.eye(1, size, parameter)[0]
+
+    @cached_property
+    def variances(self) -> Floats:
+        """The variance of each score."""
+        n = self.bread.graph.n
+        if self.exact:
+            return np.maximum(self.matrix.diagonal()[:n], 0)
+        variances = self._sketch.variances.copy()
+        if len(self.bread.corner):
+            # The sketch holds the effects fixed; this adds what their errors pass on.
+            shifts = self.bread.laplacian.solve(self.bread.border)
+            columns = np.column_stack([self.column(n + e) for e in range(shifts.shape[1])])
+            variances -= (shifts * (2 * columns[:n] + shifts @ columns[n:])).sum(axis=1)
+        return variances
+
+    def gap_variances(self, i: Any, j: Any) -> Floats:
+        """The variance of `score[i] - score[j]`, for arrays of items that broadcast."""
+        if self.exact:
+            return resistance.gap_variances(self.matrix, i, j)
+        return self._sketch.gap_variances(i, j)
+
+    def anchored_variances(self, anchor: int) -> Floats:
+        """The variance of each score less the anchor's: sharper than probed `gap_variances`."""
+        items, column = np.arange(self.bread.graph.n), self.column(anchor)
+        variances = self.variances + column[anchor] - 2 * column[items]
+        # Near the anchor that sum cancels, and leaves only the probes' noise.
+        variances = np.where(
+            variances < self.variances, self.gap_variances(items, anchor), variances
+        )
+        return np.where(items == anchor, 0, variances)
+
+    def gap_margins(self, i: Any, j: Any) -> Floats:
+        """The margin of `score[i] - score[j]`."""
+        return Z * np.sqrt(self.gap_variances(i, j))
+
+    def margins(self) -> Floats:
+        """The margin of each score."""
+        return Z * np.sqrt(self.variances)
+
+    def variance(self, contrast: Floats) -> float:
+        """The variance of one linear combination of the parameters: exact at any size."""
+        return max(float(contrast @ (self @ contrast)), 0.0)
+
+    @cached_property
+    def _sketch(self) -> resistance.Sketch:
+        noise = None if self.meat is None else self.meat.laplacian
+        return resistance.sketch(self.bread.laplacian, noise)
+
+
+@dataclass(frozen=True, eq=False)
+class ClusteredCovariance:
+    """As `Covariance`, with clusters: t quantiles, and never narrower than for independent rows.
+
+    That floor matters for an item whose few results all went as expected: its residuals are tiny.
+    """
+
+    independent: Covariance
+    matrix: Floats
+    quantiles: Floats
+    exact = True
+
+    @cached_property
+    def variances(self) -> Floats:
+        return np.maximum(self.matrix.diagonal()[: len(self.quantiles)], self.independent.variances)
+
+    def gap_variances(self, i: Any, j: Any) -> Floats:
+        clustered = resistance.gap_variances(self.matrix, i, j)
+        return np.maximum(clustered, self.independent.gap_variances(i, j))
+
+    def gap_margins(self, i: Any, j: Any) -> Floats:
+        quantile = np.maximum(self.quantiles[i], self.quantiles[j])
+        clustered = quantile * np.sqrt(resistance.gap_variances(self.matrix, i, j))
+        return np.maximum(clustered, self.independent.gap_margins(i, j))
+
+    def margins(self) -> Floats:
+        errors = np.sqrt(np.maximum(self.matrix.diagonal()[: len(self.quantiles)], 0))
+        return np.maximum(self.quantiles * errors, self.independent.margins())
+
+    def variance(self, contrast: Floats) -> float:
+        return max(float(contrast @ self.matrix @ contrast), self.independent.variance(contrast))
+
+
+def covariance_of(
+    problem: Problem, estimate: Estimate, *, weighted: bool, clustered: bool
+) -> Covariance | ClusteredCovariance:
+    """The covariance of an estimate. Virtual games carry no information, so they are left out."""
+    model, parameters = problem.model, estimate.parameters
+    terms = estimate.weighting or model.terms(parameters)
+    noise = estimate.noise
+    if noise is not None and noise.min() <= 1e-14 * noise.max():
+        raise ConvergenceError("this method weighs the pairs too unevenly to have standard errors")
+    rows = model.rows(parameters) if weighted or clustered else None
+    if rows is not None and rows.weight is not None:
+        noise = rows.game_weight() * (np.ones(len(terms.flow)) if noise is None else noise)
+    if (dispersions := edge_dispersions(model, parameters)) is not None:
+        noise = dispersions if noise is None else noise * dispersions
+    meat = None if noise is None else problem.information(terms.scaled(noise))
+    covariance = Covariance(problem.information(terms), meat)
+    return covariance if rows is None or rows.cluster is None else _clustered(covariance, rows)
+
+
+def _clustered(independent: Covariance, rows: Rows) -> ClusteredCovariance:
+    assert rows.cluster is not None
+    bread, graph = independent.bread, independent.bread.graph
+    terms = rows.terms if rows.weight is None else rows.terms.scaled(rows.weight)
+    # The estimator's own weight on each edge, relative to the likelihood's.
+    influence = bread.terms.conductance / (sums(rows.edge, terms.conductance) + TINY)
+    cluster = rows.cluster.codes.astype(np.int64)
+    ends = graph.a[rows.edge], graph.b[rows.edge]
+    seen, absorbed = cluster_meat(
+        terms.scaled(influence[rows.edge]), *ends, cluster, independent.matrix
+    )
+
+    inverse = independent.centred(bread.inverse())
+    from_prior = bread.ground * inverse[:, : graph.n] @ inverse[: graph.n]
+    expected = np.trace(bread @ (independent.matrix - from_prior)) - np.vdot(inverse, absorbed)
+    design_effect = max(np.vdot(inverse, seen) / expected, 1.0) if expected > 1e-6 else 1.0
+    hidden = inverse @ absorbed @ inverse
+    matrix = inverse @ seen @ inverse + design_effect * hidden + from_prior
+    share = hidden.diagonal()[: graph.n] / np.maximum(independent.variances, TINY)
+    clusters = len(np.unique(cluster[terms.conductance > 0]))
+    quantiles = t_quantiles(share, max(clusters, 2), len(matrix) - len(graph.group_sizes))
+    return ClusteredCovariance(independent, matrix, quantiles)
