@@ -28,7 +28,8 @@ import bookkit as bk
 import pairrank as pr
 from pairrank.analysis import planning
 from pairrank.experiments import metrics, simulate
-from pairrank.experiments.campaigns import best_saving, campaign
+from pairrank.experiments.schedules import campaign
+from pairrank.experiments.theory import best_saving
 
 # %% [markdown]
 # ## One more result

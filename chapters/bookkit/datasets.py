@@ -91,3 +91,42 @@ def rock_paper_scissors():
 def soccer_agents():
     """Ten agents by ten, as an array: the chance that the row beats the column."""
     return np.loadtxt(fetch("intransitive/soccer.txt"))
+
+
+def contest(name):
+    """One of Jerdee and Newman's lists, such as "chess" or "hyenas": winner, loser.
+
+    Lines that set an item against itself are left out.
+    """
+    games = pd.read_csv(fetch(f"contests/{name}.txt"), sep=" ", names=["winner", "loser"])
+    return games.query("winner != loser")
+
+
+def tennis(year):
+    """Men's matches of a year from 2015 to 2024, without the walkovers: date, winner, loser."""
+    matches = pd.read_csv(fetch(f"dated/atp_matches_{year}.csv")).query("score != 'W/O'")
+    date = pd.to_datetime(matches["tourney_date"], format="%Y%m%d")
+    return pd.DataFrame({"date": date, "winner": matches.winner_name, "loser": matches.loser_name})
+
+
+def internationals():
+    """Men's football since 1872: date, home_team, away_team, home_score, away_score, neutral."""
+    matches = pd.read_csv(fetch("football/international_results.csv"), parse_dates=["date"])
+    return matches.drop(columns=["tournament", "city", "country"])
+
+
+def american_football():
+    """Games of 1920-2020, with the columns of `internationals`, `season` and `published`.
+
+    `published` is FiveThirtyEight's chance of a home win.
+    """
+    names = {"team1": "home_team", "team2": "away_team", "score1": "home_score"}
+    names |= {"score2": "away_score", "elo_prob1": "published"}
+    games = pd.read_csv(fetch("dated/nfl_games.csv"), parse_dates=["date"]).rename(columns=names)
+    return games[["date", "season", "neutral", *names.values()]]
+
+
+def model_votes(judges):
+    """LLMFAO's votes by the "crowd" or by "gpt4": left, right, winner, prompt and more."""
+    prefix = {"crowd": "", "gpt4": "gpt4-"}[judges]
+    return pd.read_csv(fetch(f"llm/llmfao_{prefix}crowd-comparisons.csv"))

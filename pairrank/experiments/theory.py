@@ -14,8 +14,10 @@ from scipy.special import expit, softmax
 from pairrank.arrays import Floats
 from pairrank.circuit.graph import Graph
 from pairrank.circuit.laplacian import Laplacian
+from pairrank.circuit.resistance import gap_variances
 from pairrank.data.comparisons import Comparisons
 from pairrank.errors import InputError, NotConnectedError
+from pairrank.experiments.gallery import complete
 
 # Each estimator's factor in its bias, as the slope and offset of a line in the leverage.
 BIAS_FACTORS = {"oracle_wls": (0, 0.5), "wls": (1, -0.5), "mle": (0.5, 0), "corrected_wls": (0, 0)}
@@ -160,6 +162,26 @@ def negahban_bound(graph: Graph, b: float) -> float:
     normalised = _laplacian_matrix(graph, ones) / np.sqrt(np.outer(degree, degree))
     (gap,) = eigvalsh(normalised, subset_by_index=(1, 1))
     return float(b**5 * degree.max() / (degree.min() * gap) ** 2)
+
+
+def best_saving(scores: Floats, tolerance: float = 0.01) -> float:
+    """`Tr(L⁺)` with games spread evenly over all pairs, over its least value for any spread.
+
+    Games move towards the pairs with the highest gain until none beats the average by more than
+    `tolerance`. By convexity, that is also how far the result can be from the optimum.
+    """
+    graph = complete(len(scores))
+    gaps = graph.gaps(scores)
+    per_game = expit(gaps) * expit(-gaps)
+    shares, traces = np.full(len(gaps), 1 / len(gaps)), []
+    while True:
+        inverse = Laplacian(graph, shares * per_game).inverse()
+        traces.append(np.trace(inverse))
+        relative_gain = per_game * gap_variances(inverse @ inverse, graph.a, graph.b) / traces[-1]
+        if relative_gain.max() <= 1 + tolerance:
+            return float(traces[0] / traces[-1])
+        shares *= np.sqrt(relative_gain)
+        shares /= shares.sum()
 
 
 def _laplacian_matrix(graph: Graph, weights: Floats) -> Floats:

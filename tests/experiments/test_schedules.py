@@ -7,7 +7,8 @@ from scipy import optimize, special
 
 import pairrank as pr
 from pairrank.experiments import gallery
-from pairrank.experiments.campaigns import best_saving, campaign
+from pairrank.experiments.schedules import campaign
+from pairrank.experiments.theory import best_saving
 
 
 def test_the_best_saving_equals_a_general_optimiser():

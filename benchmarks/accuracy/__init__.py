@@ -1,0 +1,1 @@
+"""How well each method predicts real games and recovers known scores: `make accuracy`."""
