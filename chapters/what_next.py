@@ -232,7 +232,7 @@ def games_to_match(rows):
 
     everyone = np.arange(len(target))
     interval = bootstrap((everyone,), crossing, n_resamples=999, method="percentile", rng=seed)
-    return metrics.Estimate(crossing(everyone), *interval.confidence_interval)
+    return metrics.Interval(crossing(everyone), *interval.confidence_interval)
 
 
 needed = {

@@ -1,7 +1,6 @@
 """`fit`: from data and options to a model, an estimate and a ranking."""
 
 from collections.abc import Collection, Hashable, Mapping
-from dataclasses import replace
 from numbers import Real
 from typing import Any
 
@@ -11,13 +10,14 @@ import pandas as pd
 from pairrank.arrays import Floats
 from pairrank.circuit.resistance import MOST_EXACT_ITEMS
 from pairrank.data.comparisons import Comparisons
+from pairrank.data.names import find
 from pairrank.data.orders import Orders
-from pairrank.errors import InputError, listing
+from pairrank.errors import InputError, NoSolutionError, listing
 from pairrank.estimators import ESTIMATORS
-from pairrank.estimators.existence import require_separable_home
-from pairrank.estimators.prior import learn_width
+from pairrank.estimators.existence import home_fault
+from pairrank.estimators.learning import learn_width
 from pairrank.estimators.problem import Problem
-from pairrank.models.base import Model
+from pairrank.models.base import Likelihood, effects_by_name
 from pairrank.models.links import LINKS
 from pairrank.models.paired import PairedModel
 from pairrank.models.plackett_luce import PlackettLuceModel
@@ -28,9 +28,9 @@ METHODS = tuple(ESTIMATORS)
 
 def fit(
     data: Comparisons | Orders,
-    method: str = "smoothed",
+    method: str = "auto",
     *,
-    home: bool = False,
+    home: bool | None = None,
     ties: str = "half",
     link: str = "logit",
     prior: float | str | None = None,
@@ -43,29 +43,37 @@ def fit(
 
     Args:
         data: Pairs, which get the Bradley-Terry-Luce model, or orders, which get Plackett-Luce.
-        method: `smoothed` is maximum likelihood after a few virtual games, and is always finite.
-            `adaptive` learns how many to add, which pays when items are close and games are few.
-            The others are `mle`, `firth`, `wls`, `ls`, `corrected_wls` and `rank_centrality`.
+        method: `auto` gives the posterior mean under a prior that it learns from the results, and
+            turns on what the data call for. `adaptive` is the same, with nothing turned on. The
+            others are `smoothed`, `mle`, `firth`, `wls`, `ls`, `corrected_wls`, `rank_centrality`.
         home: Fit an advantage for the first side, except where the data say that it is neutral.
+            `auto` does so by default if the sides are real, such as home and away or left and
+            right, and if the games can tell the advantage from the strengths.
         ties: `half` counts a tie as half a win each. `davidson` makes it a third outcome.
         link: `logit`, or `probit` for Thurstone's model, whose scores are in standard deviations.
         prior: The width of a Gaussian prior on the scores, in the units of `scale`, or `"learn"`.
-            It takes the place of the virtual games of `smoothed`.
+            It takes the place of the prior of `auto`, and of the virtual games of `smoothed`.
         prior_mean: The prior's mean for each item, in the same units. Items left out get the
             mean of those given. Only differences within a group matter, since scores are centred.
         anchor: An item, or `(item, value)`, to measure scores and errors from.
         scale: `log`, or `elo`, on which 400 points are odds of ten to one and the mean is 1000.
-        start: An earlier ranking to start from. It saves steps and does not change the answer.
+        start: An earlier ranking to start from. It never changes the answer. It saves steps for
+            `smoothed`, `mle` and `firth`; the default learns its prior afresh.
 
     Raises:
         NoSolutionError: If the method has no finite answer. The message names the items.
         ConvergenceError: If a solver stops short of its tolerance.
         InputError: If the options do not go together, or the data pass a method's limit.
+
+    Example:
+        >>> games = pr.Comparisons.from_counts(["Ash", "Birch"], ["Birch", "Cedar"], 30, 10)
+        >>> pr.fit(games, "mle", anchor="Cedar").scores.round(2).to_dict()
+        {'Ash': 2.2, 'Birch': 1.1, 'Cedar': 0.0}
     """
     if not isinstance(data, Comparisons | Orders):
         raise InputError("fit takes Comparisons or Orders: pass a file or a frame to read first")
     _choose("method", method, METHODS)
-    _choose("home", home, (False, True))
+    _choose("home", home, (None, False, True))
     _choose("ties", ties, ("half", "davidson"))
     _choose("link", link, LINKS)
     _choose("scale", scale, SCALES)
@@ -74,25 +82,26 @@ def fit(
     _check_clusters(data)
     anchor = _anchor(anchor, data.items, SCALES[scale][1])
 
-    model = _model(data, home, ties, link)
+    if home is None and method == "auto" and isinstance(data, Comparisons) and data.has_sides:
+        model = _model(data, not home_fault(data.pairs_by_venue), ties, link)
+    else:
+        model = _model(data, bool(home), ties, link)
     problem = Problem(model, data.items, _start(model, data.items, start))
     estimator, unit = ESTIMATORS[method], SCALES[scale][0]
     if prior_mean is not None:
         if prior is None:
             raise InputError('prior_mean needs a prior: give its width, or "learn"')
         means = _prior_means(prior_mean, data.items) / unit
-        problem = replace(problem, prior_mean=model.graph.centre(means))
+        problem = problem.under(mean=model.graph.centre(means))
     if isinstance(prior, str) and prior == "learn":
-        problem = learn_width(problem)
+        problem = problem if estimator is ESTIMATORS["auto"] else learn_width(problem)
     elif isinstance(prior, Real) and prior is not True and 1e-6 <= float(prior) / unit <= 1e4:
-        problem = replace(problem, precision=(unit / float(prior)) ** 2)
+        problem = problem.under(width=float(prior) / unit)
     elif prior is not None:
         widths = f"{1e-6 * unit:.1g} to {1e4 * unit:.1g}"
         raise InputError(f'prior is {prior!r}: give "learn" or a width from {widths}')
-    estimate = estimator(problem)
-    return Ranking(
-        data, method, problem, estimate, link=link, ties=ties, anchor=anchor, scale=scale
-    )
+    options = {"link": link, "ties": ties, "anchor": anchor, "scale": scale, "home": home}
+    return Ranking(data, method, problem, estimator(problem), **options)
 
 
 def _choose(option: str, value: object, choices: Collection[object]) -> None:
@@ -100,18 +109,18 @@ def _choose(option: str, value: object, choices: Collection[object]) -> None:
         raise InputError(f"{option} is {value!r}; the choices are {listing(list(choices), 10)}")
 
 
-def _model(data: Comparisons | Orders, home: bool, ties: str, link: str) -> Model:
+def _model(data: Comparisons | Orders, home: bool, ties: str, link: str) -> Likelihood:
     if isinstance(data, Orders):
         if home or ties != "half" or link != "logit":
             raise InputError(
                 "a home effect, Davidson's ties and other links need pairs, not orders"
             )
         return PlackettLuceModel.of(data)
-    if home:
-        require_separable_home(data.pairs_by_venue)
+    if home and (fault := home_fault(data.pairs_by_venue)):
+        raise NoSolutionError(fault)
     # With no ties, ν is zero, and Davidson's model is the plain one.
     davidson = ties == "davidson" and bool(data.pairs.ties.any())
-    return PairedModel(data, LINKS[link], bool(home), davidson)
+    return PairedModel(data, LINKS[link], home, davidson)
 
 
 def _check_clusters(data: Comparisons | Orders) -> None:
@@ -130,8 +139,8 @@ def _anchor(anchor: Any, items: pd.Index, default: float) -> tuple[Any, float] |
         return None
     is_pair = isinstance(anchor, tuple | list) and len(anchor) == 2 and not _is_item(anchor, items)
     name, value = anchor if is_pair else (anchor, default)
-    if not _is_item(name, items):
-        raise InputError(f"the anchor {name!r} is not among the items: {listing(items, 3)}")
+    if np.ndim(find(name, items, "the anchor is not among the items:")):
+        raise InputError(f"the anchor is {anchor!r}: give an item, or an item and its value")
     if not (isinstance(value, Real) and np.isfinite(float(value))):
         raise InputError(f"the anchor's value is {value!r}: it must be a finite number")
     return name, float(value)
@@ -144,16 +153,14 @@ def _is_item(name: Any, items: pd.Index) -> bool:
         return False
 
 
-def _start(model: Model, items: pd.Index, earlier: Ranking | None) -> Floats:
+def _start(model: Likelihood, items: pd.Index, earlier: Ranking | None) -> Floats:
     if earlier is None:
         return np.zeros(len(items) + len(model.effects))
     if not isinstance(earlier, Ranking):
         raise InputError("start must be a ranking, as an earlier fit returned it")
     before = earlier.estimate.parameters
     known = earlier.data.items.get_indexer(items)
-    effects = dict(
-        zip(earlier.problem.model.effects, before[len(earlier.strengths) :], strict=True)
-    )
+    effects = effects_by_name(earlier.problem.model, before)
     scores = model.graph.centre(np.where(known < 0, 0.0, before[known]))
     return np.r_[scores, [effects.get(name, 0.0) for name in model.effects]]
 
@@ -162,8 +169,7 @@ def _prior_means(given: Mapping[Any, float] | pd.Series, items: pd.Index) -> Flo
     if not isinstance(given, Mapping | pd.Series):
         raise InputError("prior_mean must be a dict or a Series, by item")
     means = pd.to_numeric(pd.Series(given), errors="coerce").astype(float)
-    if len(unknown := means.index.difference(items)):
-        raise InputError(f"prior_mean names items that are not in the data: {listing(unknown)}")
+    find(means.index.tolist(), items, "prior_mean names items that are not in the data:")
     if means.empty or means.index.has_duplicates or not np.isfinite(means).all():
         raise InputError("prior_mean must hold one finite number for each item that it names")
     return means.reindex(items, fill_value=means.mean()).to_numpy()

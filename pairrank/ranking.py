@@ -9,12 +9,17 @@ import pandas as pd
 
 from pairrank.arrays import Flags, Floats, Ints, sums
 from pairrank.data.comparisons import Comparisons
+from pairrank.data.names import find
 from pairrank.data.orders import Orders
 from pairrank.errors import InputError, NotConnectedError
+from pairrank.estimators.auto import Learned
 from pairrank.estimators.problem import Estimate, Problem
-from pairrank.models.links import LINKS, davidson_chances
+from pairrank.models.base import effects_by_name
+from pairrank.models.outcomes import Game
+from pairrank.models.ties import has_half_wins
 from pairrank.uncertainty import places, shrinkage
 from pairrank.uncertainty.covariance import ClusteredCovariance, Covariance, Z, covariance_of
+from pairrank.uncertainty.doubts import Doubts
 from pairrank.uncertainty.notices import first_side_hint
 from pairrank.uncertainty.provisional import provisional
 
@@ -28,7 +33,19 @@ class Ranking:
 
     Scores are natural-log strengths that sum to zero within each connected group, unless `anchor`
     or `scale` says otherwise. A fit that does not converge raises, so every ranking has converged:
-    `estimate.steps` and `estimate.step` give the number of steps and the size of the last.
+    `estimate.steps` and `estimate.step` give the number of steps and the size of the last. What
+    a ranking returns is a copy, which you may edit.
+
+    Example:
+        >>> ranking = pr.fit(pr.Comparisons.from_counts(["Ash"], ["Birch"], 30, 10), "mle")
+        >>> ranking.table()[["item", "score", "se", "rank_lower", "rank_upper"]].round(2)
+            item  score    se  rank_lower  rank_upper
+        0    Ash   0.55  0.18           1           1
+        1  Birch  -0.55  0.18           2           2
+        >>> print(f"{ranking.probability('Ash', 'Birch'):.2f}")
+        0.75
+        >>> print("{:.2f} ± {:.2f}".format(*ranking.difference("Ash", "Birch")))
+        1.10 ± 0.37
     """
 
     data: Comparisons | Orders
@@ -39,8 +56,9 @@ class Ranking:
     ties: str = field(default="half", kw_only=True)
     anchor: tuple[Any, float] | None = field(default=None, kw_only=True)
     scale: str = field(default="log", kw_only=True)
+    home: bool | None = field(default=None, kw_only=True)
 
-    @cached_property
+    @property
     def scores(self) -> pd.Series:
         """The score of each item, in the order of `data.items`."""
         unit, mean = SCALES[self.scale]
@@ -55,34 +73,26 @@ class Ranking:
         """The centred scores in the link's own units, whatever the anchor and the scale."""
         return self.estimate.parameters[: len(self.data.items)]
 
-    @cached_property
+    @property
     def se(self) -> pd.Series:
         """The standard error of each score; missing for an item with no games."""
-        return pd.Series(self._errors[0], self.data.items, name="se")
+        return pd.Series(self._errors[0], self.data.items, name="se", copy=True)
 
-    @cached_property
+    @property
     def margins(self) -> pd.Series:
         """Half the width of each score's 95% interval.
 
-        That is 1.96 standard errors, or more with few clusters. Where most games are mismatches,
-        it also leaves room for the pull of the default's virtual games.
+        That is 1.96 standard errors, or more with few clusters. For `smoothed` it also leaves room
+        for the bias that comes when most games are mismatches.
         """
-        margins = self._errors[1]
-        if self.estimate.follows_schedule:
-            errors = np.sqrt(self.covariance.variances)
-            bias = shrinkage.excess_pull(self.problem, self.estimate.parameters, errors)
-            if self.anchor is not None:
-                anchor, together = self._anchored
-                bias[together] -= bias[anchor]
-            margins = shrinkage.widened(margins, SCALES[self.scale][0] * bias)
-        return pd.Series(margins, self.data.items, name="margin")
+        return pd.Series(self._margins, self.data.items, name="margin", copy=True)
 
     @property
     def groups(self) -> pd.Series:
         """Each item's connected group, numbered from 1, largest first."""
         return pd.Series(self._groups + 1, self.data.items, name="group")
 
-    @cached_property
+    @property
     def effects(self) -> dict[str, dict[str, float]]:
         """The `estimate` and `se` of `home`, in score units, and of `tie`, Davidson's ν.
 
@@ -99,14 +109,35 @@ class Ranking:
     @property
     def prior_width(self) -> float | None:
         """The given or learned width of the prior, in score units, if there is one."""
-        precision = self.problem.precision
-        return float(SCALES[self.scale][0] / np.sqrt(precision)) if precision else None
+        width = self.estimate.prior.width
+        return None if width is None else float(SCALES[self.scale][0] * width)
+
+    @property
+    def is_posterior(self) -> bool:
+        """Whether the fit is a posterior mean, whose predictions allow for its uncertainty."""
+        return isinstance(self.estimate, Learned)
 
     @cached_property
     def covariance(self) -> Covariance | ClusteredCovariance:
-        """The covariance of `estimate.parameters`."""
-        weighted, clustered = self.data.weight is not None, self.data.cluster is not None
-        return covariance_of(self.problem, self.estimate, weighted=weighted, clustered=clustered)
+        """The covariance of `estimate.parameters`, under the prior that was used."""
+        return covariance_of(self.problem, self.estimate)
+
+    @cached_property
+    def doubts(self) -> Doubts:
+        """What the errors add to `covariance` where the prior was learned."""
+        return Doubts(self.problem, self.estimate, self._provisional)
+
+    @cached_property
+    def game(self) -> Game:
+        """How a gap becomes the chances of a win, a tie and a loss."""
+        model, parameters = self.problem.model, self.estimate.parameters
+        if "tie" in (effects := effects_by_name(model, parameters)):
+            return Game(model.link, np.exp(effects["tie"]), davidson=True)
+        game = Game(model.link)
+        if not (self.is_posterior and has_half_wins(model)):
+            return game
+        gaps = self._blurred(model.gaps(parameters), model.graph.a, model.graph.b, game)
+        return game.with_ties(gaps, model.pairs.games, model.pairs.ties.sum())
 
     @property
     def errors_exact(self) -> bool:
@@ -129,10 +160,8 @@ class Ranking:
         set_aside = self._provisional & (sums(self._groups, ~self._provisional) > 0)[self._groups]
         standing = self.strengths, self._groups, set_aside
         order, rank = places.ranks(*standing)
-        best, worst = places.rank_intervals(
-            *standing, self.covariance.gap_margins, self.errors_exact
-        )
-        errors, margins = self._errors[0], self.margins.to_numpy()
+        best, worst = places.rank_intervals(*standing, self._order_margins, self.errors_exact)
+        errors, margins = self._errors[0], self._margins
         columns = {
             "rank": rank,
             "item": self.data.items,
@@ -152,7 +181,8 @@ class Ranking:
         """The chance that `a` beats `b`, a tie counting half. Takes names, or arrays of names.
 
         The ground is neutral, unless `home` gives `a` the fitted first-side effect. It is true or
-        false, for all pairs or for each.
+        false, for all pairs or for each. The default method averages over the uncertainty of the
+        gap, and the named ones take the fitted gap for the truth.
 
         Raises:
             NotConnectedError: If no chain of comparisons links the two.
@@ -161,25 +191,26 @@ class Ranking:
         return win + tie / 2
 
     def outcomes(self, a: Any, b: Any, *, home: Any = False) -> tuple[Any, Any, Any]:
-        """The chances that `a` wins, ties and loses. Only `ties="davidson"` predicts any ties."""
+        """The chances that `a` wins, ties and loses.
+
+        The default method expects ties as often as the data have them, and most between equals.
+        The named ones predict ties only with `ties="davidson"`.
+        """
         i, j = self._connected(a, b)
-        effects = dict(
-            zip(
-                self.problem.model.effects,
-                self.estimate.parameters[len(self.strengths) :],
-                strict=True,
-            )
-        )
-        at_home = np.asarray(home)
-        if not np.isin(at_home, (0, 1)).all() or at_home.shape not in ((), i.shape):
+        effects = effects_by_name(self.problem.model, self.estimate.parameters)
+        try:
+            i, j, at_home = np.broadcast_arrays(i, j, home)
+            is_valid = bool(np.isin(at_home, (0, 1)).all())
+        except ValueError:
+            is_valid = False
+        if not is_valid:
             raise InputError("home must be true or false, for all pairs or for each")
         if at_home.any() and "home" not in effects:
             raise InputError("this ranking has no home effect: fit it with home=True")
         gap = self.strengths[i] - self.strengths[j] + at_home * effects.get("home", 0)
-        if "tie" in effects:
-            return davidson_chances(gap, np.exp(effects["tie"]))
-        chance = LINKS[self.link].chance
-        return chance(gap), 0 * np.abs(gap), chance(-gap)
+        if self.is_posterior:
+            gap = self._blurred(gap, i, j, self.game)
+        return self.game.chances(gap)
 
     def difference(self, a: Any, b: Any) -> tuple[Any, Any]:
         """The score of `a` less that of `b`, and its standard error, which is exact at any size.
@@ -196,7 +227,8 @@ class Ranking:
             self.covariance.variance(sums(np.array(pair), np.array([1.0, -1.0]), size))
             for pair in zip(i.flat, j.flat, strict=True)
         ]
-        gaps, errors = unit * (self.strengths[i] - self.strengths[j]), unit * np.sqrt(variances)
+        errors = unit * np.sqrt(variances + self.doubts.gap_variances(i, j).ravel())
+        gaps = unit * (self.strengths[i] - self.strengths[j])
         return (gaps, errors.reshape(i.shape)) if i.ndim else (float(gaps), errors.item())
 
     @property
@@ -204,7 +236,7 @@ class Ranking:
         """What a reader of the table should know, a line each."""
         notices, groups = [], self._groups.max() + 1
         if groups > 1:
-            notices.append(f"{groups:,} groups are not connected, so each is ranked by itself.")
+            notices.append(f"{groups:,} groups are not connected, so their scores do not compare.")
         if groups > 1 and self.anchor is not None:
             notices.append("The anchor moves only its own group.")
         if count := self._provisional.sum():
@@ -213,9 +245,15 @@ class Ranking:
             notices.append("Errors and rank intervals are estimated from repeatable random probes.")
         if self.ties == "davidson" and "tie" not in self.problem.model.effects:
             notices.append("There are no ties, so Davidson's tie parameter is zero.")
-        if self.prior_width is not None:
+        if self.problem.prior.width:
             notices.append(f"The prior has width {self.prior_width:.3g}.")
-        return notices + first_side_hint(self.problem.model, self.estimate.parameters)
+        if self.home is None and "home" in self.problem.model.effects:
+            notices.append("The sides are allowed for; --no-home (home=False) leaves them out.")
+        elif self.home is None:
+            notices += first_side_hint(self.problem.model, self.estimate.parameters)
+        return notices + (
+            self.doubts.notices(self.covariance.variances) if self.is_posterior else []
+        )
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self.data.items):,} items by {self.method}: see .table()>"
@@ -224,6 +262,16 @@ class Ranking:
     def _groups(self) -> Ints:
         return self.problem.model.graph.groups
 
+    def _blurred(self, gap: Floats, i: Any, j: Any, game: Game) -> Floats:
+        variances = self.covariance.gap_variances(i, j)
+        if self.doubts.share:
+            variances = variances + self.doubts.share * self.doubts.level_variances(i, j)
+        return game.blurred(gap, variances)
+
+    def _order_margins(self, i: Ints, j: Ints) -> Floats:
+        margins = self.covariance.gap_margins(i, j)
+        return np.sqrt(margins**2 + Z**2 * self.doubts.order_variances(i, j))
+
     @cached_property
     def _provisional(self) -> Flags:
         return provisional(self.data.games, self._groups)
@@ -231,7 +279,7 @@ class Ranking:
     @cached_property
     def _anchored(self) -> tuple[Any, Ints]:
         assert self.anchor is not None
-        anchor = self._find(self.anchor[0])
+        anchor = find(self.anchor[0], self.data.items)
         return anchor, np.flatnonzero(self._groups == self._groups[anchor])
 
     @cached_property
@@ -239,32 +287,33 @@ class Ranking:
         """Standard errors and 95% margins, as two rows."""
         covariance = self.covariance
         errors = np.array([np.sqrt(covariance.variances), covariance.margins()])
+        doubts = self.doubts.variances()
         if self.anchor is not None:
             anchor, together = self._anchored
+            doubts[together] = self.doubts.gap_variances(together, anchor)
             if isinstance(covariance, Covariance) and not covariance.exact:
                 variances = covariance.anchored_variances(anchor)[together]
                 errors[:, together] = np.outer([1, Z], np.sqrt(variances))
             else:
                 errors[0, together] = np.sqrt(covariance.gap_variances(together, anchor))
                 errors[1, together] = covariance.gap_margins(together, anchor)
+        errors = np.sqrt(errors**2 + np.outer([1, Z**2], doubts))
         errors[:, self.data.games == 0] = np.nan
         return SCALES[self.scale][0] * errors
 
-    def _find(self, names: Any) -> Any:
-        """The place of a name, or of each in an array. Where items are tuples, so is a name."""
-        items = self.data.items
-        if isinstance(names, tuple | list) and any(isinstance(n, tuple) for n in items[[0, -1]]):
-            labels = pd.Series(names if isinstance(names, list) else [names]).to_numpy(object)
-            labels = labels.reshape(-1 if isinstance(names, list) else ())
-        else:
-            labels = np.asarray(names, dtype=object)
-        found = items.get_indexer(pd.Index(labels.ravel().tolist(), tupleize_cols=False))
-        if (found < 0).any():
-            raise InputError(f"there is no item called {labels.flat[found.argmin()]!r}")
-        return found.reshape(labels.shape)[()]
+    @cached_property
+    def _margins(self) -> Floats:
+        if self.method != "smoothed" or self.estimate.prior.width:
+            return self._errors[1]
+        errors = np.sqrt(self.covariance.variances)
+        bias = shrinkage.excess_shrinkage(self.problem, self.estimate.parameters, errors)
+        if self.anchor is not None:
+            anchor, together = self._anchored
+            bias[together] -= bias[anchor]
+        return shrinkage.widened(self._errors[1], SCALES[self.scale][0] * bias)
 
     def _connected(self, a: Any, b: Any) -> tuple[Any, Any]:
-        i, j = self._find(a), self._find(b)
+        i, j = find(a, self.data.items), find(b, self.data.items)
         try:
             i, j = np.broadcast_arrays(i, j)
         except ValueError:

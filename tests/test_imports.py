@@ -14,7 +14,7 @@ MODULES = {
 }
 # The way that the data go. A stage may import only those before it.
 STAGES = (
-    *("errors", "arrays", "progress", "circuit", "data", "reading", "models", "estimators"),
+    *("errors", "arrays", "circuit", "data", "reading", "models", "estimators"),
     *("uncertainty", "ranking", "fitting", "analysis", "intransitivity", "reversal", "report"),
     *("cli", "__main__", "experiments"),
 )

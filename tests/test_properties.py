@@ -35,10 +35,10 @@ def test_turning_a_loss_into_a_win_never_lowers_the_winner(method, least):
         ] + 1e-8
 
 
-@pytest.mark.parametrize("method", pr.METHODS)
-def test_each_group_is_ranked_as_if_alone(method):
+@pytest.mark.parametrize("method", sorted(set(pr.METHODS) - {"auto", "adaptive"}))
+def test_without_a_learned_prior_each_group_is_ranked_as_if_alone(method):
     rng = np.random.default_rng(0)
-    large = random_data(rng, ties=method != "adaptive")  # It pools ties over the groups.
+    large = random_data(rng, ties=True)
     a, b, *counts = random_counts(rng, n=4, rows=4)
     small = pr.Comparisons.from_counts(a + 7, b + 7, *counts)
     together = pr.fit(large + small, method)
@@ -67,20 +67,23 @@ def test_only_the_ratios_of_importance_weights_matter(method):
 def test_refitting_from_the_last_result_gives_the_fresh_answer_in_fewer_steps():
     old = random_data(np.random.default_rng(2), n=30, rows=200, ties=True)
     data = old + pr.Comparisons.from_counts([3], [4], 1, 0)
-    options = {"home": True, "ties": "davidson"}
+    options = {"method": "smoothed", "home": True, "ties": "davidson"}
     fresh, warm = pr.fit(data, **options), pr.fit(data, start=pr.fit(old, **options), **options)
     np.testing.assert_allclose(warm.estimate.parameters, fresh.estimate.parameters, atol=1e-8)
     assert warm.estimate.steps < fresh.estimate.steps
 
 
-def test_any_start_leads_to_the_same_answer():
+@pytest.mark.parametrize("method", ["auto", "smoothed"])
+def test_any_start_leads_to_the_same_answer(method):
     for rng in map(np.random.default_rng, range(20)):
         data = random_data(rng, n=9, rows=4, least=0)
         wild = pr.Comparisons.from_counts(
             np.arange(6), np.arange(1, 7), *10 ** rng.uniform(0, 6, (2, 6))
         )
         np.testing.assert_allclose(
-            pr.fit(data, start=pr.fit(wild)).scores, pr.fit(data).scores, atol=1e-7
+            pr.fit(data, method, start=pr.fit(wild, "mle")).scores,
+            pr.fit(data, method).scores,
+            atol=1e-7,
         )
 
 

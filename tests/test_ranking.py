@@ -67,7 +67,7 @@ def test_a_probed_table_is_close_to_the_exact_one(monkeypatch, weighted, anchor)
 
 def test_a_lucky_newcomer_is_listed_after_the_established():
     data = pr.Comparisons.from_counts(list("abz"), list("bca"), [40, 40, 1], [20, 20, 0])
-    table = pr.fit(data).table()
+    table = pr.fit(data, "smoothed").table()
     assert table[["item", "rank", "provisional"]].to_numpy().tolist()[-1] == ["z", 4, True]
     assert table.score.idxmax() == 3
     assert table.rank_upper.tolist() == [1, 2, 3, 4]

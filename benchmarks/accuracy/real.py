@@ -2,9 +2,9 @@
 
 import numpy as np
 import pandas as pd
-from bookkit import datasets
 
 import pairrank as pr
+from bookkit import datasets
 
 SHARES = (0.2, 0.5, 0.8)
 ARENA_VOTES = 5000

@@ -5,12 +5,12 @@ import pandas as pd
 import seaborn as sns
 from matplotlib.colors import PowerNorm
 from matplotlib.patches import Rectangle
-from scipy.special import log_softmax
+from scipy.optimize import minimize
+
+from pairrank.models.links import davidson_chances
+from pairrank.models.paired import davidson_terms
 
 from .plotting import COLOURS
-
-# For a home win, a draw and an away win: what multiplies the gap, and what multiplies log ν.
-LEAD, LEVEL = np.array([0.5, 0, -0.5]), np.array([0.0, 1, 0])
 
 
 def standings(matches, win=3):
@@ -61,30 +61,22 @@ def held_out_loss(lead, outcome, season):
     are fitted by maximum likelihood to all the other seasons.
     """
     lead, outcome, season = map(np.asarray, (lead, outcome, season))
-    # Axes: parameter, outcome, match.
-    features = np.stack([np.outer(LEAD, lead), *(np.outer(c, lead**0) for c in (LEAD, LEVEL))])
-    start = _maximise(features, outcome, np.zeros(3))
-    losses = {}
-    for name in np.unique(season):
-        test = season == name
-        fitted = _maximise(features.compress(~test, axis=2), outcome[~test], start)
-        log_chances = log_softmax(np.tensordot(fitted, features[..., test], 1), axis=0)
-        losses[name] = -np.choose(outcome[test], log_chances).mean()
+    results = np.eye(3)[outcome].T
+
+    def loss(parameters, used):
+        """The mean log loss of these matches, and its gradient."""
+        gap, tie = parameters[0] * lead[used] + parameters[1], np.exp(parameters[2])
+        won, drawn, lost = results[:, used]
+        terms = davidson_terms(gap, tie, won, lost, drawn)
+        slopes = np.array([terms.flow * lead[used], terms.flow, *terms.effect_flow]).mean(axis=1)
+        return -np.log(np.choose(outcome[used], davidson_chances(gap, tie))).mean(), -slopes
+
+    def fitted(used, start):
+        return minimize(loss, start, (used,), jac=True, options={"gtol": 1e-6}).x
+
+    start = fitted(slice(None), np.zeros(3))
+    losses = {s: loss(fitted(season != s, start), season == s)[0] for s in np.unique(season)}
     return pd.Series(losses).rename_axis("season")
-
-
-def _maximise(features, outcome, parameters):
-    seen, flat = features[:, outcome, np.arange(len(outcome))].sum(axis=1), features.reshape(3, -1)
-    for _ in range(50):
-        odds = np.exp(np.tensordot(parameters, features, 1))
-        weighted = features * (odds / odds.sum(axis=0))
-        expected = weighted.sum(axis=1)
-        information = weighted.reshape(3, -1) @ flat.T - expected @ expected.T
-        step = np.linalg.lstsq(information, seen - expected.sum(axis=1))[0]
-        parameters = parameters + step
-        if np.abs(step).max() < 1e-3:  # Newton's method leaves about the square of that
-            return parameters
-    raise ArithmeticError("the calibration did not converge")
 
 
 def misordered(rating, place):

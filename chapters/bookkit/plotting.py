@@ -16,6 +16,7 @@ class Look(NamedTuple):
 
 # No sixteen colours are distinct to every eye, so each method also has its own marker.
 METHODS = {
+    "auto": Look("The default", "#332288", "*"),
     "smoothed": Look("Smoothed MLE", "#0072B2", "o"),
     "mle": Look("MLE", "#009E73", "s"),
     "firth": Look("Firth", "#56B4E9", "D"),
@@ -23,7 +24,6 @@ METHODS = {
     "ls": Look("Least squares", "#E69F00", "v"),
     "rank_centrality": Look("Rank Centrality", "#CC79A7", "P"),
     "corrected_wls": Look("Corrected WLS", "#882255", ">", "-."),
-    "adaptive": Look("Adaptive", "#332288", "*"),
     "prior": Look("Gaussian prior", "#999933", "h", "-."),
     "points": Look("Points", "#777777", "X"),
     "points_per_game": Look("Points per game", "#661100", "d", "-."),

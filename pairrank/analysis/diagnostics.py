@@ -22,6 +22,12 @@ def weak_links(ranking: Ranking) -> pd.DataFrame:
         Leverage is the part of what we know of the pair's gap that comes from its own games: 1
         means that nothing else links the two. `share` is the pair's part of the summed variance of
         all scores. Leverages are estimated beyond 500 items, and shares beyond 3,000.
+
+    Example:
+        >>> games = pr.Comparisons.from_counts(list("ABCC"), list("BCAD"), 5, 5)
+        >>> pr.weak_links(pr.fit(games))[["a", "b", "leverage"]]
+           a  b  leverage
+        0  C  D       1.0
     """
     laplacian = _circuit(ranking)
     graph, items = laplacian.graph, ranking.data.items
@@ -61,6 +67,6 @@ def _circuit(ranking: Ranking) -> Laplacian:
     """The fit's Laplacian, with one wire a pair whatever the venues."""
     model = ranking.problem.model
     graph, conductance = model.graph, model.terms(ranking.estimate.parameters).conductance
-    first = np.flatnonzero(np.diff(graph.a * graph.n + graph.b, prepend=-1))
+    first = np.flatnonzero(graph.is_new_pair)
     merged = Graph(graph.n, graph.a[first], graph.b[first])
     return Laplacian(merged, np.add.reduceat(conductance, first))

@@ -12,9 +12,9 @@ from scipy import sparse
 from pairrank.arrays import Floats, Ints, amounts
 from pairrank.circuit.resistance import MOST_EXACT_ITEMS
 from pairrank.data.comparisons import Comparisons
-from pairrank.errors import InputError, NotConnectedError, listing
+from pairrank.data.names import find
+from pairrank.errors import InputError, NotConnectedError
 from pairrank.fitting import fit
-from pairrank.models.links import LINKS, davidson_chances
 from pairrank.ranking import Ranking
 from pairrank.uncertainty.covariance import ClusteredCovariance
 
@@ -55,8 +55,8 @@ def forecast(
         tiebreak: A fixed number for each side, such as its goal difference so far. Of sides level
             on points the higher comes first. Sides that are still level draw lots, as all do by
             default. Goals are not simulated, so with many fixtures left lots are the safer guess.
-        shrink: Unless the ranking has a prior, fit its model again with `prior="learn"`. Without
-            one, early luck passes for strength, and the chances are too bold.
+        shrink: If a named method was fitted with no prior, fit again with `prior="learn"`, or else
+            early luck passes for strength. The default method's own posterior is always used.
         uncertainty: If false, take the fitted scores and effects for the truth.
         simulations: A chance has a standard error of at most `0.5 / sqrt(simulations)`. The cost
             is this number times the fixtures and sides, which may be at most 500 million.
@@ -69,6 +69,14 @@ def forecast(
     Raises:
         NotConnectedError: If no chain of comparisons links two sides of the table.
         InputError: On an unknown side, draws that the model cannot predict, or a limit passed.
+
+    Example:
+        >>> played = pr.Comparisons.from_counts(["Ash"], ["Birch"], 3, 1)
+        >>> pr.forecast(pr.fit(played), [("Birch", "Ash")])
+        place    1    2
+        item
+        Ash    1.0  0.0
+        Birch  0.0  1.0
     """
     data = _league_data(ranking)
     if not (_is_number(win) and _is_number(draw) and 0 <= draw <= win and win > 0):
@@ -95,7 +103,7 @@ def forecast(
     n, effects = len(sides), ranking.problem.model.effects
     if shrink and ranking.prior_width is None:
         model: dict[str, Any] = {"home": "home" in effects, "ties": ranking.ties}
-        ranking = fit(data, **model, link=ranking.link, prior="learn", start=ranking)
+        ranking = fit(data, "smoothed", **model, link=ranking.link, prior="learn", start=ranking)
     used = np.r_[members, len(data.items) + np.arange(len(effects))]
     centre = ranking.estimate.parameters[used, None]
     spread = _error_factor(ranking, used) if uncertainty else np.empty((len(used), 0))
@@ -107,7 +115,10 @@ def forecast(
         drawn = centre + spread @ rng.standard_normal((spread.shape[1], runs))
         effect = dict(zip(effects, drawn[n:], strict=True))
         gaps = drawn[first] - drawn[second] + at_home[:, None] * effect.get("home", 0)
-        won, lost = _play(gaps, effect.get("tie"), ranking.link, rng)
+        tie = np.exp(np.minimum(effect["tie"], 300)) if "tie" in effect else ranking.game.tie
+        wins, ties, _ = ranking.game._replace(tie=tie).chances(gaps)
+        luck = rng.random(gaps.shape)
+        won, lost = luck < wins, luck >= wins + ties
         tied = ~(won | lost)
         totals = (
             earned.to_numpy()[:, None]
@@ -124,16 +135,6 @@ def forecast(
     return chances.iloc[np.argsort(chances.to_numpy() @ places, kind="stable")]
 
 
-def _play(gaps: Floats, log_tie: Floats | None, link: str, rng: np.random.Generator) -> Any:
-    """Whether the first side won each game, and whether it lost."""
-    luck = rng.random(gaps.shape)
-    if log_tie is None:
-        won = luck < LINKS[link].chance(gaps)
-        return won, ~won
-    win, tie, _ = davidson_chances(gaps, np.exp(np.minimum(log_tie, 300)))
-    return luck < win, luck >= win + tie
-
-
 def _credit(side: Ints, n: int) -> sparse.csr_array:
     """The matrix that sums a value for each fixture into a total for each side."""
     return sparse.csr_array((np.ones(len(side)), (side, np.arange(len(side)))), (n, len(side)))
@@ -148,6 +149,9 @@ def _error_factor(ranking: Ranking, used: Ints) -> Floats:
         floor = covariance.independent.matrix[block]
         excess = _root(matrix - floor)
         matrix = floor + excess @ excess.T
+    if ranking.doubts.share:
+        levels = ranking.doubts.levels[used[used < len(ranking.strengths)]]
+        matrix[: len(levels), : len(levels)] += ranking.doubts.share * levels @ levels.T
     return _root(matrix)
 
 
@@ -165,9 +169,10 @@ def _league_data(ranking: Ranking) -> Comparisons:
         raise InputError("a forecast needs a ranking fitted to pairs, not to finishing orders")
     if len(data.items) > MOST_EXACT_ITEMS:
         raise InputError(f"a forecast takes a ranking of at most {MOST_EXACT_ITEMS:,} items")
-    if data.pairs.ties.any() and ranking.ties != "davidson":
+    if data.pairs.ties.any() and not np.any(ranking.game.tie):
         raise InputError(
-            'the data hold draws, and this ranking predicts none: fit it with ties="davidson"'
+            "the data hold draws, and this ranking predicts none: use the default method, "
+            'or ties="davidson"'
         )
     return data
 
@@ -182,7 +187,7 @@ def _members(ranking: Ranking, sides: pd.Index) -> Ints:
     """Where each side of the table stands among the ranking's items."""
     if len(sides) > MOST_SIDES:
         raise InputError(f"a table takes at most {MOST_SIDES:,} sides: name them in points")
-    members = _find(sides, ranking.data.items, "points names sides that are not in the ranking")
+    members = find(sides, ranking.data.items, "points names sides that are not in the ranking:")
     groups = ranking.groups.to_numpy()[members]
     if (apart := groups != groups[0]).any():
         raise NotConnectedError(
@@ -214,7 +219,7 @@ def _fixtures(fixtures: Any, sides: pd.Index) -> tuple[Ints, Ints, Floats]:
     if re.search("away|visit|guest", pairs.columns[0]) or re.search("home|host", pairs.columns[1]):
         pairs = pairs.iloc[:, ::-1]
     names = pd.Index(pairs.to_numpy(dtype=object).ravel())
-    first, second = _find(names, sides, "fixtures name sides not in the table").reshape(-1, 2).T
+    first, second = find(names, sides, "fixtures name sides not in the table:").reshape(-1, 2).T
     if (same := first == second).any():
         raise InputError(f"{sides[first[same.argmax()]]} plays itself at position {same.argmax()}")
     return first, second, 1.0 * (neutral == 0)
@@ -223,7 +228,7 @@ def _fixtures(fixtures: Any, sides: pd.Index) -> tuple[Ints, Ints, Floats]:
 def _precedence(tiebreak: BySide, sides: pd.Index) -> Floats:
     """The tiebreak as whole ranks, so that adding a lot below one reorders only equal sides."""
     values = _by_side("tiebreak", tiebreak)
-    found = _find(sides, values.index, "tiebreak leaves out sides of the table")
+    found = find(sides, values.index, "tiebreak leaves out sides of the table:")
     return values.rank(method="dense").to_numpy()[found]
 
 
@@ -233,13 +238,6 @@ def _by_side(option: str, given: BySide) -> pd.Series:
         if len(values) and values.index.is_unique and np.isfinite(values).all():
             return values
     raise InputError(f"{option} must be a dict or a Series with one finite number for each side")
-
-
-def _find(names: pd.Index, among: pd.Index, problem: str) -> Ints:
-    found = among.get_indexer(names)
-    if (found < 0).any():
-        raise InputError(f"{problem}: {listing([repr(n) for n in names[found < 0].unique()])}")
-    return found
 
 
 def _is_number(value: Any) -> bool:

@@ -13,11 +13,11 @@ from pairrank.circuit.graph import Graph
 from pairrank.circuit.laplacian import Laplacian
 from pairrank.circuit.resistance import MOST_EXACT_ITEMS, PROBES_PER_BATCH, gap_variances, sketch
 from pairrank.errors import InputError
-from pairrank.models.links import LINKS, davidson_chances
+from pairrank.models.ties import dispersion
 from pairrank.ranking import Ranking
 
 MOST_SUGGESTIONS = 10_000
-CAUTION = 10  # From simulation: half loses on narrow ranges, and double on wide ones.
+RELIABLE = 0.5, 0.8  # The reliabilities at which fitted gaps begin to count, and count in full.
 SHORTLIST = 400
 MOST_SOLVED_ENTRIES = 30_000_000
 
@@ -38,21 +38,31 @@ def suggest(ranking: Ranking, n: int = 10, *, top: int | None = None) -> pd.Data
     Returns:
         Columns `a`, `b` and `gain`, which is the fall in the summed variance of the scores, in
         natural-log units. Pairs that link unconnected groups come first, with infinite gain.
+
+    Example:
+        >>> chain = pr.Comparisons.from_counts(["Ash", "Birch"], ["Birch", "Cedar"], 5, 5)
+        >>> pr.suggest(pr.fit(chain), n=1)[["a", "b"]]
+             a      b
+        0  Ash  Cedar
     """
     items = ranking.data.items
     _require_count("n", n, MOST_SUGGESTIONS)
     if top is not None:
         _require_count("top", top, len(items))
     model, parameters = ranking.problem.model, ranking.estimate.parameters
-    conductance = model.terms(parameters).conductance
-    laplacian = Laplacian(model.graph, conductance, ranking.problem.precision)
+    if ranking.is_posterior:
+        laplacian = ranking.covariance.bread.laplacian
+    else:
+        conductance = model.terms(parameters).conductance
+        laplacian = Laplacian(model.graph, conductance, ranking.estimate.prior.ground)
     a, b = _bridges(laplacian, ranking)
     picks = [(i, j, np.inf) for i, j in zip(a[:n], b[:n], strict=True)]
     if len(picks) < n:
-        laplacian = _with_edges(laplacian, a, b, _game_conductance(ranking, np.zeros(len(a))))
+        laplacian = _with_edges(laplacian, a, b, ranking.game.conductance(np.zeros(len(a))))
         picks += _greedy(laplacian, ranking, n - len(picks), top, (a, b))
     a, b, gain = map(np.array, zip(*picks, strict=True))
-    return pd.DataFrame({"a": items[a], "b": items[b], "gain": gain * model.dispersion(parameters)})
+    gain = gain if ranking.is_posterior else gain * dispersion(model, parameters)
+    return pd.DataFrame({"a": items[a], "b": items[b], "gain": gain})
 
 
 def _require_count(name: str, value: int, most: int) -> None:
@@ -63,7 +73,8 @@ def _require_count(name: str, value: int, most: int) -> None:
 def _bridges(laplacian: Laplacian, ranking: Ranking) -> tuple[Ints, Ints]:
     """Pairs that join each smaller group to the largest, through well-known, middling items."""
     sizes = laplacian.graph.group_sizes
-    resistance = 1 / laplacian.degree + 1 / (_game_conductance(ranking, ranking.strengths) + 1e-9)
+    against_the_mean = _game_conductance(ranking, laplacian, ranking.strengths)
+    resistance = 1 / laplacian.degree + 1 / (against_the_mean + 1e-9)
     order = np.lexsort((resistance, laplacian.graph.groups))
     return order[np.arange(len(sizes) - 1) % sizes[0]], order[np.cumsum(sizes)[:-1]]
 
@@ -78,19 +89,14 @@ def _with_edges(laplacian: Laplacian, a: Ints, b: Ints, conductance: Floats) -> 
     return Laplacian(Graph(graph.n, low[order], high[order]), joined, laplacian.ground)
 
 
-def _game_conductance(ranking: Ranking, gap: Floats) -> Floats:
+def _game_conductance(ranking: Ranking, laplacian: Laplacian, gap: Floats) -> Floats:
     """The information that one game at this fitted gap is expected to bring.
 
-    Pairing items by scores that are mostly noise entrenches the noise, and does worse than random
-    pairs. So the gap is discounted until the scores' spread stands well clear of their noise.
+    Pairing items by scores that are mostly noise entrenches the noise. So games are taken to be
+    even until the scores are reliable: until their variance stands clear of a typical error's.
     """
-    games, signal = ranking.data.games, ranking.strengths.var() ** 2
-    gap = gap * signal / (signal + CAUTION * 4 / np.median(games[games > 0]))
-    if "tie" in ranking.problem.model.effects:
-        win, tie, loss = davidson_chances(gap, np.exp(ranking.estimate.parameters[-1]))
-        return win * loss + tie * (win + loss) / 4
-    link = LINKS[ranking.link]
-    return link.derivatives(gap, link.chance(gap), link.chance(-gap))[1]
+    spread, noise = ranking.strengths.var(), np.median(1 / laplacian.degree)
+    return ranking.game.conductance(gap * np.interp(spread / (spread + noise), RELIABLE, [0, 1]))
 
 
 def _greedy(
@@ -99,11 +105,12 @@ def _greedy(
     """Pick pairs one by one, updating `L⁺` and `L⁺ W L⁺` by the Sherman-Morrison formula."""
     scores = ranking.strengths
     pool, columns, focus = _shortlist(laplacian, scores, top)
+    columns = columns + ranking.doubts.levels @ ranking.doubts.levels[pool].T
     columns = columns - focus @ columns / focus.sum()
     covariance, spread = columns[pool], columns.T * focus @ columns
     covariance = (covariance + covariance.T) / 2
     i, j = np.triu_indices(len(pool), 1)
-    conductance = _game_conductance(ranking, scores[pool[i]] - scores[pool[j]])
+    conductance = _game_conductance(ranking, laplacian, scores[pool[i]] - scores[pool[j]])
     n = laplacian.graph.n
     is_open = ~np.isin(pool[i] * n + pool[j], np.minimum(*taken) * n + np.maximum(*taken))
     picks = []

@@ -6,8 +6,9 @@ from typing import Any
 
 import numpy as np
 from scipy import sparse
+from scipy.sparse import csgraph
 
-from pairrank.arrays import Floats, Ints, distinct, sums
+from pairrank.arrays import Flags, Floats, Ints, distinct, sums
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,7 +41,7 @@ class Graph:
         """`B flow`: what leaves each item, less what enters it."""
         return sums(self.a, flow, self.n) - sums(self.b, flow, self.n)
 
-    def totals(self, values: Floats) -> Floats:
+    def totals(self, values: Floats | Flags) -> Floats:
         """The sum of `values` over each item's edges."""
         return sums(self.a, values, self.n) + sums(self.b, values, self.n)
 
@@ -55,6 +56,11 @@ class Graph:
         return self.b.astype(np.int32), starts
 
     @cached_property
+    def is_new_pair(self) -> Flags:
+        """True for one edge of each pair: the first, if it has parallel ones."""
+        return np.diff(self.a * self.n + self.b, prepend=-1) > 0
+
+    @cached_property
     def groups(self) -> Ints:
         """The connected group of each item, numbered from 0, largest first."""
         labels = components(self.n, self.a, self.b)
@@ -67,31 +73,17 @@ class Graph:
         """The number of items in each group."""
         return np.bincount(self.groups)
 
-    def centre(self, values: Floats) -> Floats:
+    def centre(self, values: Floats, weights: Floats | None = None) -> Floats:
         """Subtract each group's mean from `values`, a vector or a matrix with a row per item."""
-        if len(self.group_sizes) == 1:
+        if len(self.group_sizes) == 1 and weights is None:
             return values - values.sum(axis=0) / self.n
-        share = 1 / self.group_sizes[self.groups]
-        averaging = sparse.csr_array((share, (self.groups, np.arange(self.n))))
+        weights = np.ones(self.n) if weights is None else weights
+        share = weights / sums(self.groups, weights)[self.groups]
+        averaging = sparse.csr_array((share, self.groups, np.arange(self.n + 1))).T
         return values - (averaging @ values)[self.groups]
 
 
-def components(n: int, a: Ints, b: Ints) -> Ints:
-    """A label for each item's connected part, numbered from 0 in order of their first items.
-
-    Each part joins its lowest neighbour, until no edge leaves a part. That is several times
-    faster than SciPy's search, which first builds and transposes a matrix.
-    """
-    root = np.arange(n)
-    # A few edges for each item join most of a dense graph, and leave little for the rest to do.
-    for stride in (len(a) // (2 * n), 1) if len(a) > 4 * n else (1,):
-        first, second = root.take(a[::stride]), root.take(b[::stride])
-        while len(leaving := (first != second).nonzero()[0]):
-            first, second = first.take(leaving), second.take(leaving)
-            np.minimum.at(root, np.maximum(first, second), np.minimum(first, second))
-            while ((above := root.take(root)) != root).any():
-                root = above
-            if not root.any():
-                return root
-            first, second = root.take(first), root.take(second)
-    return (np.cumsum(root == np.arange(n)) - 1)[root]
+def components(n: int, a: Ints, b: Ints, connection: str = "weak") -> Ints:
+    """A label for each item's part. In a `"strong"` one, arrows `a → b` lead from all to all."""
+    arrows = sparse.csr_array((np.ones(len(a), bool), (a, b)), shape=(n, n))
+    return csgraph.connected_components(arrows, connection=connection)[1].astype(np.intp)

@@ -22,7 +22,10 @@ MOST_DENSE_ITEMS = 250
 
 @dataclass(frozen=True, eq=False)
 class Laplacian:
-    """`L = B diag(conductance) Bᵀ + ground · I`, on vectors that sum to zero in each group.
+    """`L = B diag(conductance) Bᵀ + diag(ground)`, on vectors that sum to zero in each group.
+
+    `ground` is the conductance from each item to its group's ground. Only gaps matter, so the
+    ground floats: it takes the voltage at which no net current flows into it.
 
     Small systems are factored densely. Larger ones get conjugate gradients with a diagonal
     preconditioner, which costs O(edges) on well-connected graphs. A graph that looks thin, or on
@@ -31,7 +34,7 @@ class Laplacian:
 
     graph: Graph
     conductance: Floats
-    ground: float = 0.0
+    ground: Floats | float = 0.0
 
     @cached_property
     def degree(self) -> Floats:
@@ -41,7 +44,15 @@ class Laplacian:
         return degree
 
     def __matmul__(self, values: Floats) -> Floats:
+        if np.ndim(self.ground):
+            values = self.graph.centre(values, np.asarray(self.ground))
         return self._multiply(self.degree if values.ndim == 1 else self.degree[:, None], values)
+
+    def dense(self) -> Floats:
+        """`L` as a matrix."""
+        diagonal = self.graph.totals(self.conductance) + self.ground
+        upper = solvers.dense_upper(self.graph, self.conductance, diagonal)
+        return upper + np.triu(upper, 1).T
 
     def solve(self, rhs: Floats, tolerance: float = 1e-10) -> Floats:
         """`L⁺ rhs`, for a vector or for each column of a matrix.
@@ -97,14 +108,19 @@ class Laplacian:
         lower = lapack.dpotri(self._dense_factor, lower=True)[0]
         return lower + np.tril(lower, -1).T
 
+    def inverse_root(self) -> Floats:
+        """A dense `Z` with `Z Zᵀ = L⁺`."""
+        return self.graph.centre(lapack.dtrtri(self._dense_factor, lower=True)[0].T)
+
     def _solve(self, rhs: Floats, tolerance: float) -> Floats:
-        if self.solver == "dense":
+        if self.solver == "dense" or rhs.shape[1] >= self.graph.n:
             return lapack.dpotrs(self._dense_factor, rhs, lower=True)[0]
         if self.solver == "diagonal":
-            scaling = 1 / self.degree[:, None]
+            degree = self.degree[:, None]
+            scaling = 1 / degree
             steps = 40 - round(12 * np.log10(tolerance))
             solution = solvers.conjugate_gradients(
-                self.__matmul__, lambda r: r * scaling, rhs, tolerance, steps
+                lambda x: self._multiply(degree, x), lambda r: r * scaling, rhs, tolerance, steps
             )
             if solution is not None:
                 return solution
@@ -143,7 +159,7 @@ class Laplacian:
 
         No current takes that wire when the right-hand side sums to zero in the group.
         """
-        if self.ground:
+        if np.any(self.ground):
             return self.degree
         diagonal = self.degree.copy()
         diagonal[self._roots] *= 2

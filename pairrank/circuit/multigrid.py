@@ -11,7 +11,7 @@ from scipy.linalg import lapack
 
 from pairrank.arrays import Floats
 from pairrank.circuit.graph import Graph
-from pairrank.circuit.ordering import layout
+from pairrank.circuit.ordering import ordering
 from pairrank.circuit.solvers import checked
 
 MOST_COARSEST_ITEMS = 200
@@ -23,7 +23,7 @@ class Multigrid:
 
     def __init__(self, graph: Graph, conductance: Floats, diagonal: Floats) -> None:
         self.conductance = conductance
-        self.order, self.place = layout(graph)[:2]
+        self.order, self.place = ordering(graph)[:2]
         place = self.place.astype(np.int32)
         a, b = place[graph.a], place[graph.b]
         matrix = sparse.csr_array(

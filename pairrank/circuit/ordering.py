@@ -12,7 +12,7 @@ from pairrank.circuit.graph import Graph
 FAR = 25
 
 
-class Layout(NamedTuple):
+class Ordering(NamedTuple):
     """Item `order[p]` stands at place `p`, and item `i` at `place[i]`.
 
     No edge spans more than `width` places. `is_long` says that two items are `FAR` edges apart.
@@ -24,12 +24,12 @@ class Layout(NamedTuple):
     is_long: bool
 
 
-def layout(graph: Graph) -> Layout:
+def ordering(graph: Graph) -> Ordering:
     """Breadth-first order from a far corner of each group, in O(edges). It is remembered.
 
     Cuthill and McKee also sort by degree, which in SciPy is quadratic in a hub's opponents.
     """
-    if "layout" not in graph.memo:
+    if "ordering" not in graph.memo:
         n, groups = graph.n, graph.groups
         upper = graph.upper(np.ones(len(graph.a)))
         # An extra item, n, leads to one item of each group: the last that the sweep before found.
@@ -50,12 +50,12 @@ def layout(graph: Graph) -> Layout:
         place = np.empty_like(order)
         place[order] = np.arange(n)
         width = int(np.abs(place[graph.a] - place[graph.b]).max(initial=0))
-        graph.memo["layout"] = Layout(order, place, width, bool(item != n))
-    return graph.memo["layout"]
+        graph.memo["ordering"] = Ordering(order, place, width, bool(item != n))
+    return graph.memo["ordering"]
 
 
 def looks_thin(graph: Graph) -> bool:
     """Whether the graph is plainly long, from many edges between items with few opponents."""
     few = np.bincount(graph.a, minlength=graph.n) + np.bincount(graph.b, minlength=graph.n) <= 8
     strands = int(np.count_nonzero(few[graph.a] & few[graph.b]))
-    return strands > graph.n / 10 and layout(graph).is_long
+    return strands > graph.n / 10 and ordering(graph).is_long

@@ -10,7 +10,6 @@ from typing import Any
 
 import numpy as np
 
-from pairrank import progress
 from pairrank.arrays import Floats, Ints
 from pairrank.circuit.laplacian import Laplacian
 
@@ -72,8 +71,8 @@ def random_currents(noise: Laplacian, count: int, rng: np.random.Generator) -> t
     bits = rng.integers(256, size=(count, len(root) // 8 + 1), dtype=np.uint8)
     signs = np.unpackbits(bits, axis=1, count=len(root)).view(np.int8) * np.int8(2) - np.int8(1)
     currents = np.column_stack([graph.net(root * sign) for sign in signs])
-    if noise.ground:
-        currents += np.sqrt(noise.ground) * rng.standard_normal(currents.shape)
+    if np.any(noise.ground):
+        currents += np.sqrt(noise.ground).reshape(-1, 1) * rng.standard_normal(currents.shape)
     return signs, currents
 
 
@@ -128,11 +127,11 @@ def sketch(laplacian: Laplacian, noise: Laplacian | None = None, most_probes: in
         return Sketch(variances, local, smooth)
 
     tolerance = _loosest_tolerance(laplacian, first[:, :2], voltages[:, :2])
-    modes = _orthonormal(laplacian.solve(laplacian.degree[:, None] * voltages, 1e-3), source)
+    modes = _slow_modes(laplacian, voltages, source)
     drives = source @ modes
     known = local + split(drives, probe_voltages(laplacian, drives))[1].sum(axis=1)
-    sums, batches = np.zeros((2, graph.n)), range(1, most_probes // PROBES_PER_BATCH + 1)
-    for batch in progress.shown(batches, "Standard errors", len(graph.a)):
+    sums = np.zeros((2, graph.n))
+    for batch in range(1, most_probes // PROBES_PER_BATCH + 1):
         currents = random_currents(source, PROBES_PER_BATCH, rng)[1]
         currents -= drives @ (modes.T @ currents)
         sums += _sums(split(currents, laplacian.solve(currents, tolerance))[1])
@@ -146,9 +145,20 @@ def _sums(samples: Floats) -> Floats:
     return np.array([np.einsum("ij->i", samples), np.einsum("ij,ij->i", samples, samples)])
 
 
-def _orthonormal(vectors: Floats, laplacian: Laplacian) -> Floats:
-    """A basis `Z` of the span of `vectors` with `Zᵀ L Z = I`, less any part lost to rounding."""
-    energies, directions = np.linalg.eigh(vectors.T @ (laplacian @ vectors))
+def probed_root(laplacian: Laplacian, probes: int) -> Floats:
+    """A few columns `Z` with `Z Zᵀ ≈ L⁺`: the slowest modes as they are, and probes of the rest."""
+    rng = np.random.default_rng(0)
+    first = random_currents(laplacian, min(probes, PROBES_PER_BATCH), rng)[1]
+    modes = _slow_modes(laplacian, probe_voltages(laplacian, first), laplacian)
+    currents = random_currents(laplacian, probes, rng)[1]
+    currents -= laplacian @ modes @ (modes.T @ currents)
+    return np.hstack([modes, probe_voltages(laplacian, currents) / np.sqrt(probes)])
+
+
+def _slow_modes(laplacian: Laplacian, voltages: Floats, energy: Laplacian) -> Floats:
+    """A basis `Z` of the smooth part of some probes' voltages, with `Zᵀ energy Z = I`."""
+    vectors = laplacian.solve(laplacian.degree[:, None] * voltages, 1e-3)
+    energies, directions = np.linalg.eigh(vectors.T @ (energy @ vectors))
     kept = energies > 1e-10 * energies[-1]
     return vectors @ (directions[:, kept] / np.sqrt(energies[kept]))
 

@@ -4,13 +4,14 @@ Right-hand sides are matrices with a row for each item.
 """
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from scipy.linalg import lapack
 
-from pairrank.arrays import Floats, sums
+from pairrank.arrays import Floats, Ints, sums
 from pairrank.circuit.graph import Graph
-from pairrank.circuit.ordering import layout
+from pairrank.circuit.ordering import ordering
 from pairrank.errors import ConvergenceError
 
 Operator = Callable[[Floats], Floats]
@@ -18,7 +19,7 @@ Operator = Callable[[Floats], Floats]
 MOST_BAND_WORK_PER_EDGE = 3_000
 
 
-def dense_matrix(graph: Graph, conductance: Floats, diagonal: Floats) -> Floats:
+def dense_upper(graph: Graph, conductance: Floats, diagonal: Floats) -> Floats:
     """The matrix's upper triangle, with zeros below it."""
     matrix = sums(graph.a * graph.n + graph.b, -conductance, graph.n**2)
     matrix[:: graph.n + 1] = diagonal
@@ -34,32 +35,32 @@ def checked(result: Floats, status: int) -> Floats:
 
 def dense_factor(graph: Graph, conductance: Floats, diagonal: Floats) -> Floats:
     """The lower Cholesky factor, in O(n³)."""
-    matrix = dense_matrix(graph, conductance, diagonal)
+    matrix = dense_upper(graph, conductance, diagonal)
     return checked(*lapack.dpotrf(matrix.T, lower=True, overwrite_a=True))
 
 
 def is_narrow(graph: Graph, solves: int = 1) -> bool:
     """Whether a banded factor is cheaper than multigrid for so many solves, and fits in memory."""
-    width = layout(graph).width
+    width = ordering(graph).width
     is_cheap = graph.n * width**2 <= MOST_BAND_WORK_PER_EDGE * len(graph.a) * solves
     return is_cheap and graph.n * width < 2e7
 
 
 def banded(graph: Graph, conductance: Floats, diagonal: Floats) -> Operator:
     """An exact solver by banded Cholesky, in O(n × width²): linear on chains and ladders."""
-    order, place, width, _ = layout(graph)
+    order, place, width, _ = ordering(graph)
     if "band cells" not in graph.memo:
         first, second = place[graph.a], place[graph.b]
         graph.memo["band cells"] = np.minimum(first, second) * width + np.maximum(first, second)
     band = sums(graph.memo["band cells"], -conductance, graph.n * (width + 1))
     band[:: width + 1] = diagonal.take(order)
     factor = checked(*lapack.dpbtrf(band.reshape(graph.n, -1).T, lower=True, overwrite_ab=True))
+    return partial(_solve_banded, factor, order, place)  # Unlike a closure, this can be pickled.
 
-    def solve(rhs: Floats) -> Floats:
-        ordered = lapack.dpbtrs(factor, rhs.take(order, axis=0), lower=True, overwrite_b=True)[0]
-        return ordered.take(place, axis=0)
 
-    return solve
+def _solve_banded(factor: Floats, order: Ints, place: Ints, rhs: Floats) -> Floats:
+    ordered = lapack.dpbtrs(factor, rhs.take(order, axis=0), lower=True, overwrite_b=True)[0]
+    return ordered.take(place, axis=0)
 
 
 def conjugate_gradients(

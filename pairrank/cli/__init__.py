@@ -5,20 +5,17 @@ import gc
 import io
 import os
 import sys
-import threading
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 import pairrank as pr
+from pairrank.cli import progress
 from pairrank.cli.options import READ_KEYWORDS, parser
 from pairrank.errors import InputError, PairrankError
 
 if TYPE_CHECKING:
     import pandas as pd
-
-PATIENCE = 1.0  # seconds of work before progress is shown
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -50,11 +47,11 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 def fit_from(args: Namespace) -> "pr.Ranking":
     """Read the file and fit it, as the parsed options say."""
-    if args.neutral is not None and not args.home:
+    if args.neutral is not None and not (args.method == "auto" if args.home is None else args.home):
         raise InputError("--neutral has no effect without --home")
-    with _progress("Reading"):
+    with progress.of("Reading"):
         data = pr.read(args.file, **{keyword: getattr(args, keyword) for keyword in READ_KEYWORDS})
-    with _progress(f"Fitting {len(data.items):,} items"):
+    with progress.of(f"Fitting {len(data.items):,} items"):
         model = {name: getattr(args, name) for name in ("home", "ties", "link", "prior", "scale")}
         return pr.fit(data, args.method, anchor=_anchor(args.anchor, data.items), **model)
 
@@ -63,7 +60,7 @@ def _rank(args: Namespace) -> Iterator[str]:
     from pairrank.report import output
 
     ranking = fit_from(args)
-    with _progress("Working out the errors"):
+    with progress.of("Working out the errors"):
         table, effects, notices = ranking.table(), ranking.effects, ranking.notices
     decimals = 0 if args.scale == "elo" else 3
     _tell(ranking.data.source, *output.describe_effects(effects, decimals), *notices)
@@ -76,7 +73,7 @@ def _suggest(args: Namespace) -> Iterator[str]:
     from pairrank.report import output
 
     ranking = fit_from(args)
-    with _progress("Choosing comparisons"):
+    with progress.of("Choosing comparisons"):
         pairs, notices = pr.suggest(ranking, n=args.n, top=args.top), ranking.notices
     _tell(ranking.data.source, *notices)
     if args.format == "json":
@@ -105,25 +102,3 @@ def _tell(*lines: str) -> None:
 
     for line in lines:
         print(printable(line), file=sys.stderr)
-
-
-@contextmanager
-def _progress(work: str) -> Iterator[None]:
-    """Show what is being done and for how long, on a terminal, if it takes a while."""
-    done = threading.Event()
-
-    def show() -> None:
-        if not done.wait(PATIENCE):
-            from tqdm import tqdm
-
-            with tqdm(desc=work, bar_format="{desc}... {elapsed}", leave=False) as bar:
-                while not done.wait(PATIENCE / 2):
-                    bar.refresh()
-
-    ticker = threading.Thread(target=show if sys.stderr.isatty() else None)
-    ticker.start()
-    try:
-        yield
-    finally:
-        done.set()
-        ticker.join()

@@ -3,7 +3,10 @@
 import argparse
 from typing import Any, NoReturn
 
-METHODS = ("smoothed", "mle", "firth", "wls", "ls", "rank_centrality", "corrected_wls", "adaptive")
+METHODS = (
+    *("auto", "smoothed", "mle", "firth", "wls", "ls", "corrected_wls", "rank_centrality"),
+    "adaptive",
+)
 FILES = """\
 FILE is CSV, TSV, JSON Lines, Parquet or a workbook, or - for standard input.
 Headers like these are recognised, in any order and beside other columns:
@@ -17,7 +20,7 @@ Headers like these are recognised, in any order and beside other columns:
 """
 EXAMPLES = """\
 examples:
-  pairrank rank matches.csv --home
+  pairrank rank matches.csv
   pairrank rank votes.jsonl --cluster voter --scale elo --format csv
   pairrank rank tasting.xlsx --items cup1 cup2 --outcome better
   pairrank suggest matches.csv -n 10
@@ -142,11 +145,13 @@ def _add_model(group: Any) -> None:
         choices=METHODS,
         default=METHODS[0],
         metavar="NAME",
-        help="smoothed (default) is maximum likelihood kept finite by a few virtual games; "
+        help="auto (default) learns from the results how much to trust them; "
         f"the others are {', '.join(METHODS[1:])}",
     )
     group.add_argument(
-        "--home", action="store_true", help="fit an advantage for the first (home or left) side"
+        "--home",
+        action=argparse.BooleanOptionalAction,
+        help="fit an advantage for the first side; auto does if the header names real sides",
     )
     group.add_argument(
         "--ties",

@@ -18,7 +18,8 @@ class Comparisons:
 
     Row `r` says that `items[a[r]]`, as the first side, met `items[b[r]]`, with `wins_a[r]`,
     `wins_b[r]` and `ties[r]` of each result. A pair may have many rows; `table` gives its totals.
-    `first + second` joins two sets of results. `source` says how a file was read.
+    `first + second` joins two sets of results. `source` says how a file was read, and
+    `has_sides` that the first side is a real one, such as home ground or the left position.
     """
 
     items: pd.Index
@@ -31,6 +32,7 @@ class Comparisons:
     weight: Floats | None = None
     cluster: pd.Categorical | None = None
     source: str = field(default="", kw_only=True)
+    has_sides: bool = field(default=False, kw_only=True)
 
     @classmethod
     def from_counts(
@@ -51,12 +53,18 @@ class Comparisons:
             a, b: The two items of each row. `a` is the first side (home ground, left position).
             wins_a, wins_b, ties: How often each result occurred. A single number serves every
                 row, so `from_counts(winners, losers, 1, 0)` takes a log of games.
-            neutral: True where neither item had the first side's advantage.
+            neutral: True where neither item had the first side's advantage. Giving it, even as
+                `False`, says that the sides are real, so that the default fits that advantage.
             weight: Importance weights. They shift the estimate but add no information.
             cluster: A label, such as the voter, shared by rows that are not independent.
 
         Raises:
             InputError: On a missing name, an item against itself or a negative count.
+
+        Example:
+            >>> pr.Comparisons.from_counts(["Ash", "Birch"], ["Birch", "Ash"], [3, 1], 2).table()
+                 a      b  wins_a  wins_b  ties
+            0  Ash  Birch     5.0     3.0   0.0
         """
         rows = len(a)
         if len(b) != rows or (cluster is not None and len(cluster) != rows):
@@ -77,6 +85,7 @@ class Comparisons:
             None if neutral is None else amounts("neutral", neutral, rows).astype(bool),
             None if weight is None else amounts("weight", weight, rows),
             None if cluster is None else as_clusters(cluster),
+            has_sides=neutral is not None,
         )
 
     @cached_property
@@ -130,6 +139,8 @@ class Comparisons:
         parts = (self, other)
         items, (own, others) = encode(self.items, other.items)
         neutral = [np.zeros(len(p.a), bool) if p.neutral is None else p.neutral for p in parts]
+        # Rows that are all neutral do not cast doubt on the sides of the others.
+        has_sides = all(p.has_sides or flags.all() for p, flags in zip(parts, neutral, strict=True))
         weight, cluster = join_annotations(*parts)
         return Comparisons(
             items,
@@ -141,6 +152,7 @@ class Comparisons:
             np.concatenate(neutral) if any(p.neutral is not None for p in parts) else None,
             weight,
             cluster,
+            has_sides=has_sides,
         )
 
     def __repr__(self) -> str:

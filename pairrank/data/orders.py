@@ -52,6 +52,11 @@ class Orders:
         Raises:
             InputError: If a contest lists an item twice, has no single winner, or shares a place
                 other than the last; or if the contests hold more than 20 million pairs.
+
+        Example:
+            >>> race = pr.Orders.from_places([1, 1, 1], [2, 1, 3], ["Ash", "Birch", "Cedar"])
+            >>> pr.fit(race).table()["item"].tolist()
+            ['Birch', 'Ash', 'Cedar']
         """
         rows = len(item)
         if len(contest) != rows or (cluster is not None and len(cluster) != rows):

@@ -1,10 +1,10 @@
 """From rows of results to totals on the edges of a graph."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import cached_property
 
 import numpy as np
+import pandas as pd
 
 from pairrank.arrays import Flags, Floats, Ints, counted, distinct, sums
 from pairrank.circuit.graph import Graph
@@ -25,18 +25,35 @@ class Pairs:
     wins_a: Floats
     wins_b: Floats
     ties: Floats
-    find_edge: Callable[[], Ints]
+    row_keys: Ints
+    edge_keys: Ints
     side: Floats | None = None
 
     @cached_property
     def edge(self) -> Ints:
-        """The edge of each row of the data. A plain fit never needs it."""
-        return self.find_edge()
+        """The edge of each row. One with no games points at a neighbour, and adds nothing to it."""
+        keys, places = distinct(self.row_keys, int(self.row_keys.max()) + 1)
+        return np.minimum(np.searchsorted(self.edge_keys, keys), len(self.edge_keys) - 1)[places]
 
     @cached_property
     def games(self) -> Floats:
         """The number of comparisons on each edge."""
         return self.wins_a + self.wins_b + self.ties
+
+    def records(self) -> Ints:
+        """A number for each item, shared by those who won equally often in one round robin.
+
+        Each item gets a random mark. Those in a round robin have the same sum of marks over their
+        games, once they count their own as often as an opponent's. Venues get marks of their own.
+        """
+        graph, games = self.graph, self.games
+        mark, venue_mark = np.random.default_rng(0).random((2, graph.n))
+        at_home = 0 if self.side is None else self.side * games
+        met = mark * graph.totals(games) / np.maximum(graph.totals(graph.is_new_pair), 1)
+        met += sums(graph.a, games * mark[graph.b] + at_home * venue_mark[graph.b], graph.n)
+        met += sums(graph.b, games * mark[graph.a] - at_home * venue_mark[graph.a], graph.n)
+        sum_of_marks = np.round(met / np.maximum(graph.totals(games), 1), 13)
+        return pd.factorize(sum_of_marks + 1j * graph.net(self.wins_a - self.wins_b))[0]
 
 
 def tally(n: int, a: Ints, b: Ints, counts: Counts, sided: Flags | None) -> Pairs:
@@ -44,67 +61,40 @@ def tally(n: int, a: Ints, b: Ints, counts: Counts, sided: Flags | None) -> Pair
 
     With `sided`, which marks the rows that had a first side, each venue of a pair is kept apart.
     """
-    bound = n * n * (1 if sided is None else 3)
-    row_keys, turned = partial(_keys, n, a, b, sided), a > b
-    if (outcomes := _single_games(counts, turned)) is not None:
-        # Counting equal numbers is several times faster than finding each row's edge.
-        cells = row_keys()
-        cells <<= 2
-        cells |= outcomes
-        cells, times = counted(cells, 4 * bound)
-        keys, edge = distinct(cells >> 2, bound)
-        totals = np.zeros((3, len(keys)))
-        totals[cells & 3, edge] = times
-        find_edge = partial(_edges, row_keys, bound)
-    else:
-        keys, edge = distinct(row_keys(), bound)
-        totals = _totals(edge, len(keys), counts, turned)
-        if not (played := totals.any(axis=0)).any():
-            raise InputError("there are no comparisons: every count is zero")
-        if not played.all():
-            keys, totals = keys[played], totals.compress(played, axis=1)
-            # An empty row adds nothing to any edge, so it may point at a neighbouring one.
-            edge = np.maximum(np.cumsum(played) - 1, 0)[edge]
-        find_edge = partial(np.asarray, edge)
-    side = None if sided is None else (keys % 3 - 1).astype(float)
-    pair = keys if sided is None else keys // 3
-    low = pair // n
-    graph = Graph(n, low.astype(np.intp), (pair - low * n).astype(np.intp))
-    return Pairs(graph, totals[0], totals[1], totals[2], find_edge, side)
-
-
-def _keys(n: int, a: Ints, b: Ints, sided: Flags | None) -> Ints:
-    """A number for each row's pair, or pair and venue, with two bits to spare."""
-    kind = np.int32 if 12 * n * n < 2**31 else np.int64
-    keys = np.minimum(a, b, dtype=kind)
-    keys *= n - 1
-    keys += a  # The lower item times n, plus the higher.
-    keys += b
+    venues = 1 if sided is None else 3
+    # A number for each row's pair, or pair and venue. The short type halves the time to count them.
+    kind = np.int32 if 9 * n * n < 2**31 else np.int64
+    keys = np.minimum(a, b, dtype=kind) * n + np.maximum(a, b, dtype=kind)
     if sided is not None:
-        keys *= 3
-        keys += 1 + sided * ((a < b).view(np.int8) * 2 - 1)
-    return keys
+        keys *= venues
+        keys += 1 + sided * np.sign(b - a)
+    # Seen from the lower item of its pair, a row's counts are in this order, or turned.
+    turned = a > b
+    if _are_single_games(counts):
+        # Counting equal rows takes a tenth off a whole fit, since no row needs to find its edge.
+        lower_lost = (counts[0] > 0) & turned | (counts[1] > 0) & ~turned
+        outcome = lower_lost + np.int8(2) * (counts[2] > 0)  # Its row of the totals.
+        cells, times = counted(3 * keys + outcome, 3 * venues * n * n)
+        played, edge = distinct(cells // 3, venues * n * n)
+        totals = np.zeros((3, len(played)))
+        totals[cells % 3, edge] = times
+    else:
+        played, edge = distinct(keys, venues * n * n)
+        oriented = np.where(turned, counts[1], counts[0]), np.where(turned, counts[0], counts[1])
+        totals = np.array([sums(edge, count, len(played)) for count in (*oriented, counts[2])])
+        if not (is_played := totals.any(axis=0)).any():
+            raise InputError("there are no comparisons: every count is zero")
+        played, totals = played[is_played], totals.compress(is_played, axis=1)
+    pair, venue = np.divmod(played.astype(np.intp), venues)
+    graph = Graph(n, *np.divmod(pair, n))
+    return Pairs(
+        graph, totals[0], totals[1], totals[2], keys, played, None if sided is None else venue - 1.0
+    )
 
 
-def _edges(row_keys: Callable[[], Ints], bound: int) -> Ints:
-    return distinct(row_keys(), bound)[1]
-
-
-def _single_games(counts: Counts, turned: Flags) -> Ints | None:
-    """If each row is one game: 0 where the lower item won, 1 where it lost, and 2 for a tie."""
-    if sum(count[:1].sum() for count in counts) != 1:
-        return None
-    won, lost, tied = (count == 1 for count in counts)
-    if not (won | lost | tied).all() or sum(np.count_nonzero(c > 0) for c in counts) > len(won):
-        return None
-    outcomes = ((lost ^ turned) & ~tied).view(np.int8)
-    return outcomes + tied + tied
-
-
-def _totals(edge: Ints, edges: int, counts: Counts, turned: Flags) -> Floats:
-    totals = np.zeros((3, edges))
-    np.add.at(totals.ravel(), edge + edges * turned, counts[0])
-    np.add.at(totals.ravel(), edge + edges * ~turned, counts[1])
-    if counts[2].any():
-        totals[2] = sums(edge, counts[2], edges)
-    return totals
+def _are_single_games(counts: Counts) -> bool:
+    """Whether each row has one count of 1, and two of 0."""
+    if sum(count[0] for count in counts) != 1:
+        return False
+    has_one = (counts[0] == 1) | (counts[1] == 1) | (counts[2] == 1)
+    return bool(has_one.all() and sum(np.count_nonzero(c > 0) for c in counts) == len(has_one))

@@ -2,36 +2,36 @@
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
-from scipy.sparse import csgraph
 
-from pairrank.circuit.graph import components
+from pairrank.arrays import Floats, Ints
+from pairrank.circuit.graph import Graph, components
 from pairrank.circuit.laplacian import Laplacian
 from pairrank.data.pairs import Pairs
 from pairrank.errors import NoSolutionError, listing
-from pairrank.models.base import Model
+from pairrank.models.base import Likelihood
 
 
-def require_wins_both_ways(model: Model, items: pd.Index, problem: str) -> None:
-    """Ford's (1957) condition: within a group, a chain of wins leads from any item to any other."""
-    graph, (wins_a, wins_b) = model.graph, model.wins
+def tiers(graph: Graph, wins_a: Floats, wins_b: Floats) -> tuple[Ints, Ints, Ints]:
+    """Each item's tier, within which a chain of wins leads from any item to any other.
+
+    Also the winner's and the loser's tier for each edge that joins two tiers.
+    """
     won_a, won_b = wins_a > 0, wins_b > 0
-    if (mutual := won_a & won_b).all():
+    winner, loser = np.r_[graph.a[won_a], graph.b[won_b]], np.r_[graph.b[won_a], graph.a[won_b]]
+    tier = components(graph.n, winner, loser, "strong")
+    crossing = tier[winner] != tier[loser]
+    return tier, tier[winner[crossing]], tier[loser[crossing]]
+
+
+def require_wins_both_ways(model: Likelihood, items: pd.Index, problem: str) -> None:
+    """Ford's (1957) condition: each group is a single tier."""
+    graph = model.graph
+    if np.minimum(*model.wins).all():
         return
-    # Items that beat each other stand or fall together, which usually settles the matter.
-    merged = components(graph.n, graph.a.compress(mutual), graph.b.compress(mutual))
-    if (count := merged.max() + 1) == len(graph.group_sizes):
+    part, winner, loser = tiers(graph, *model.wins)
+    if not len(winner):
         return
-    a, b = merged[graph.a], merged[graph.b]
-    won_a, won_b = won_a & (a != b), won_b & (a != b)
-    winner, loser = np.append(a[won_a], b[won_b]), np.append(b[won_a], a[won_b])
-    beats = sparse.csr_array((np.ones(len(winner)), (winner, loser)), shape=(count, count))
-    count, part = csgraph.connected_components(beats, connection="strong")
-    if count == len(graph.group_sizes):
-        return
-    winner, loser, part = part[winner], part[loser], part[merged]
-    crossing = winner != loser
-    won, lost = (np.bincount(ends[crossing], minlength=count) > 0 for ends in (winner, loser))
+    won, lost = (np.bincount(ends, minlength=part.max() + 1) > 0 for ends in (winner, loser))
     sizes = np.bincount(part)
     is_minority = 2 * sizes[part] <= graph.group_sizes[graph.groups]
     findings = []
@@ -40,21 +40,20 @@ def require_wins_both_ways(model: Model, items: pd.Index, problem: str) -> None:
         if named.any():
             rest = f" {preposition} the rest" if sizes[part[named]].max() > 1 else ""
             findings.append(f"{listing(items[named])} never {verb}{rest}")
-    raise NoSolutionError(
-        f"{problem}: {'; '.join(findings)}. The default method, smoothed, would work"
-    )
+    raise NoSolutionError(f"{problem}: {'; '.join(findings)}. The default method would work")
 
 
-def require_separable_home(pairs: Pairs) -> None:
-    """The first-side effect needs a cycle of games around which the venues do not cancel."""
+def home_fault(pairs: Pairs) -> str | None:
+    """Why no home effect can be fitted, if so. It needs a cycle whose venues do not cancel."""
     graph, side = pairs.graph, pairs.side
     if side is None or not side.any():
-        raise NoSolutionError("there is no home effect to fit: no game has a first or home side")
-    if ((np.diff(graph.a) == 0) & (np.diff(graph.b) == 0)).any():
-        return
+        return "there is no home effect to fit: no game has a first or home side"
+    if not graph.is_new_pair.all():
+        return None
     potential = Laplacian(graph, np.ones(len(side))).solve(graph.net(side))
-    if np.abs(graph.gaps(potential) - side).max() < 0.01 / graph.n:
-        raise NoSolutionError(
-            "the home effect cannot be told apart from the strengths: "
-            "add games with the sides swapped, or fit without it"
-        )
+    if np.abs(graph.gaps(potential) - side).max() >= 0.01 / graph.n:
+        return None
+    return (
+        "the home effect cannot be told apart from the strengths: "
+        "add games with the sides swapped, or fit without it"
+    )

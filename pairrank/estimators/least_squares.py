@@ -38,4 +38,4 @@ def corrected_wls(problem: Problem) -> Estimate:
 
 def _solve(problem: Problem, terms: Terms) -> Estimate:
     gradient = problem.gradient(terms, np.zeros_like(problem.start))
-    return Estimate(problem.information(terms).solve(gradient), weighting=terms)
+    return Estimate(problem.information(terms).solve(gradient), problem.prior, terms)

@@ -10,7 +10,7 @@ from scipy.sparse import linalg
 from pairrank.arrays import Floats, sums
 from pairrank.circuit.graph import Graph
 from pairrank.circuit.laplacian import MOST_DENSE_ITEMS
-from pairrank.circuit.ordering import layout
+from pairrank.circuit.ordering import ordering
 from pairrank.errors import ConvergenceError
 from pairrank.estimators.existence import require_wins_both_ways
 from pairrank.estimators.least_squares import wls
@@ -40,7 +40,8 @@ def rank_centrality(problem: Problem) -> Estimate:
             # The balance equations weigh a pair's residual by w_i + w_j, where MLE weighs it by k.
             weights = np.exp(scores - scores.max())
             noise = (weights[graph.a] + weights[graph.b]) / games
-            return Estimate(scores, model.terms(scores).scaled(noise), noise, rounds, size)
+            weighting = model.terms(scores).scaled(noise)
+            return Estimate(scores, problem.prior, weighting, noise, rounds, size)
     raise ConvergenceError("Rank Centrality did not converge; the default method would work")
 
 
@@ -68,7 +69,7 @@ def _solve_sparse(graph: Graph, system: sparse.csr_array, rhs: Floats) -> Floats
     scaling = sparse.diags_array(1 / system.diagonal())
     widest = min(MOST_FACTORED_WIDTH, MOST_FACTORED_ENTRIES // graph.n)
     for most_steps in (200, 2000):
-        if graph.memo.get("slow walk") and layout(graph).width <= widest:
+        if graph.memo.get("slow walk") and ordering(graph).width <= widest:
             # An M-matrix needs no pivoting, which would spoil the order and fill the factors.
             options = {"SymmetricMode": True}
             return linalg.splu(system.tocsc(), "MMD_AT_PLUS_A", 0, options=options).solve(rhs)

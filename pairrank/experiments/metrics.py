@@ -10,7 +10,7 @@ from scipy.special import softmax, stdtrit, xlog1py, xlogy
 from pairrank.errors import InputError
 
 
-class Estimate(NamedTuple):
+class Interval(NamedTuple):
     """A Monte Carlo estimate and the ends of its 95% interval."""
 
     value: float
@@ -38,17 +38,17 @@ def log_loss(probability: ArrayLike, wins_a: ArrayLike, wins_b: ArrayLike) -> fl
     return float(-(xlogy(won, p) + xlog1py(lost, -p)).sum() / (won.sum() + lost.sum()))
 
 
-def mean(values: ArrayLike) -> Estimate:
+def mean(values: ArrayLike) -> Interval:
     """The mean of independent trials, with Student's interval."""
     sample = np.asarray(values, dtype=float)
     if sample.ndim != 1 or len(sample) < 2:
         raise InputError("an interval needs one value from each of two or more trials")
     centre = sample.mean()
     margin = stdtrit(len(sample) - 1, 0.975) * sample.std(ddof=1) / np.sqrt(len(sample))
-    return Estimate(float(centre), float(centre - margin), float(centre + margin))
+    return Interval(float(centre), float(centre - margin), float(centre + margin))
 
 
-def ratio(values: ArrayLike, baseline: ArrayLike) -> Estimate:
+def ratio(values: ArrayLike, baseline: ArrayLike) -> Interval:
     """`mean(values) / mean(baseline)` over the same trials, with a delta-method interval.
 
     Noise that the two share cancels, so this is far sharper than two separate intervals.
@@ -65,7 +65,7 @@ def summarise(
 ) -> pd.DataFrame:
     """The `mean` of a column in each group of rows, or its `ratio` to the column `over`.
 
-    The result is indexed by the groups, in order of appearance, and has the columns of `Estimate`.
+    The result is indexed by the groups, in order of appearance, and has the columns of `Interval`.
     """
 
     def estimate(rows: pd.DataFrame) -> pd.Series:

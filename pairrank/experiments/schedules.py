@@ -22,7 +22,8 @@ def divisions(scores: Floats, count: int, border: int, rng: Rng) -> Comparisons:
     parts = np.array_split(np.argsort(scores), count)
     pairs = [part[np.array(np.triu_indices(len(part), 1))] for part in parts]
     pairs += [np.array([rng.choice(p, border) for p in parts[k : k + 2]]) for k in range(count - 1)]
-    return _log(len(scores), [_play(scores, *np.hstack(pairs), rng)])
+    a, b = np.hstack(pairs)
+    return _log(len(scores), [_play(scores, a, b, rng)])
 
 
 def swiss(scores: Floats, rounds: int, rng: Rng) -> Comparisons:
@@ -57,12 +58,12 @@ def knockout(scores: Floats, cups: int, rng: Rng) -> Comparisons:
     return _log(len(scores), games)
 
 
-def ladder(scores: Floats, challenges: int, rng: Rng) -> Comparisons:
-    """From a random order, an item challenges one up to three rungs higher, and swaps on a win."""
+def ladder(scores: Floats, challenges: int, reach: int, rng: Rng) -> Comparisons:
+    """From a random order, items challenge up to `reach` rungs higher, and swap on a win."""
     rungs, games = rng.permutation(len(scores)), []
     for low in rng.integers(1, len(scores), size=challenges):
-        places = [max(low - rng.integers(1, 4), 0), low]
-        games.append(_play(scores, *rungs[places, None], rng))
+        places = [max(low - rng.integers(reach) - 1, 0), low]
+        games.append(_play(scores, rungs[places[:1]], rungs[places[1:]], rng))
         rungs[places] = games[-1][:, 0]
     return _log(len(scores), games)
 

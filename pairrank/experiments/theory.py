@@ -79,7 +79,7 @@ class Circuit:
         if weights is self.conductance:
             return self.inverse
         outer = Laplacian(self.graph, weights).inverse()
-        return outer @ _laplacian_matrix(self.graph, weights**2 / self.conductance) @ outer
+        return outer @ Laplacian(self.graph, weights**2 / self.conductance).dense() @ outer
 
     def gap_variances(self, method: str = "wls") -> Floats:
         """The variance of each `ŝ_i - ŝ_j`. For WLS, the matrix of effective resistances."""
@@ -159,7 +159,7 @@ def negahban_bound(graph: Graph, b: float) -> float:
     """
     ones = np.ones(len(graph.a))
     degree = graph.totals(ones)
-    normalised = _laplacian_matrix(graph, ones) / np.sqrt(np.outer(degree, degree))
+    normalised = Laplacian(graph, ones).dense() / np.sqrt(np.outer(degree, degree))
     (gap,) = eigvalsh(normalised, subset_by_index=(1, 1))
     return float(b**5 * degree.max() / (degree.min() * gap) ** 2)
 
@@ -182,8 +182,3 @@ def best_saving(scores: Floats, tolerance: float = 0.01) -> float:
             return float(traces[0] / traces[-1])
         shares *= np.sqrt(relative_gain)
         shares /= shares.sum()
-
-
-def _laplacian_matrix(graph: Graph, weights: Floats) -> Floats:
-    upper = graph.upper(weights).toarray()
-    return np.diag(graph.totals(weights)) - upper - upper.T

@@ -42,7 +42,7 @@ class CycleTest:
     def summary(self) -> str:
         """The finding in words, at the 5% level."""
         if not self.replicates:
-            return "These results cannot show cycles beyond chance: too few games close a loop."
+            return "These results cannot show cycles beyond chance: too few wins close a loop."
         if self.p_value > LEVEL:
             return f"The results are no more cyclic than chance explains (p = {self.p_value:.2g})."
         p = f"p ≤ {max(self.p_value, 0.001):.2g}"
@@ -64,9 +64,10 @@ def cycle_test(data: Comparisons, *, home: bool | None = None, seed: Any = 0) ->
     game a pair. Exact tests of single triples catch a lone cycle. A rejection can also come from
     margins that BTL misjudges, with no cycle of favourites: read `departure` and `triples` too.
 
-    Ties are left out, and importance weights ignored. With clusters, each counts once a pair, and
-    the result must also survive flipping whole clusters. Unlabelled dependence, such as strengths
-    that drift over the years, can read as a departure.
+    Games between tiers, where no chain of wins leads back up, say nothing of cycles, and are left
+    out. So are ties, and importance weights are ignored. With clusters, each counts once a pair,
+    and the result must also survive flipping whole clusters. Unlabelled dependence, such as
+    strengths that drift over the years, can read as a departure.
 
     The work is capped at a few seconds: the test takes the most compared items that span 30,000
     pairs, and looks for loops of four among 300 of them. Row order does not change the result.
@@ -79,6 +80,11 @@ def cycle_test(data: Comparisons, *, home: bool | None = None, seed: Any = 0) ->
 
     Raises:
         InputError: On finishing orders, or wins that are not whole numbers.
+
+    Example:
+        >>> hands = ["rock", "scissors", "paper"], ["scissors", "paper", "rock"]
+        >>> pr.cycle_test(pr.Comparisons.from_counts(*hands, 90, 10)).triples.iloc[0, :4].tolist()
+        ['paper', 'rock', 'scissors', '90–10']
     """
     if not isinstance(data, Comparisons):
         raise InputError("cycle_test takes Comparisons between pairs, not orders, files or frames")

@@ -5,8 +5,8 @@ import numpy as np
 from pairrank.arrays import Flags, Floats
 from pairrank.circuit.graph import Graph
 from pairrank.data.comparisons import Comparisons
-from pairrank.errors import InputError, NoSolutionError
-from pairrank.estimators.existence import require_separable_home
+from pairrank.errors import InputError
+from pairrank.estimators.existence import home_fault, tiers
 from pairrank.models.paired import PairedModel
 
 MOST_PAIRS = 30_000
@@ -41,16 +41,17 @@ def independent_games(
         few = len(np.unique(games.cluster.codes)) < FEWEST_CLUSTERS  # type: ignore[union-attr]
         warning = f" It needs {FEWEST_CLUSTERS} clusters to find anything." if few else ""
         notices.append(f"The cycle test takes one random result a cluster and pair.{warning}")
+    # Given each item's wins, no game between two tiers could have gone the other way.
+    tier = tiers(games.pairs.graph, games.pairs.wins_a, games.pairs.wins_b)[0]
+    if not (is_open := tier[games.a] == tier[games.b]).any():
+        return None, notices
+    games = _rows(games, np.c_[games.wins_a, games.wins_b], is_open)
     if not _loops(games.pairs.graph):
         return None, notices
 
     if home is None:
         home = not order_is_result and _loops(games.pairs_by_venue.graph) > 1
-    if home:
-        try:
-            require_separable_home(games.pairs_by_venue)
-        except NoSolutionError:
-            home = False  # The strengths absorb any such effect.
+    home = home and not home_fault(games.pairs_by_venue)  # Or else the strengths absorb it.
     notices.append(
         f"The cycle test {'allows for a' if home else 'assumes no'} first-side advantage."
     )

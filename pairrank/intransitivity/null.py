@@ -27,19 +27,18 @@ ROUNDING = 1e-3  # a replicate that ties with the data must count against it
 
 
 class Null:
-    """The default BTL fit of some games, from which others like them can be drawn."""
+    """The `smoothed` BTL fit of some games, from which others like them can be drawn."""
 
     def __init__(self, model: PairedModel) -> None:
-        self.model = model.with_virtual(leverage(Laplacian(model.graph, model.schedule)))
+        self.model = model
+        self.virtual = leverage(Laplacian(model.graph, model.schedule))
         data, pairs = model.data, model.data.pairs
         start = np.zeros(len(data.items) + model.home)
         self.parameters = maximise(
-            Problem(self.model, data.items, start), self.model.terms
+            Problem(model, data.items, start).under(virtual=self.virtual)
         ).parameters
         self.chance = expit(model.gaps(self.parameters))
-        pair = np.empty(len(self.chance), dtype=int)
-        pair[model.pairs.edge] = pairs.edge
-        self._firsts = np.flatnonzero(np.diff(pair, prepend=-1))
+        self._firsts = np.flatnonzero(model.graph.is_new_pair)
 
         rank = np.argsort(np.argsort(-data.games, kind="stable"))
         ends = np.array([rank[pairs.graph.a], rank[pairs.graph.b]])
@@ -47,7 +46,7 @@ class Null:
         self._core_ends, self._core_size = ends[:, self._in_core], min(len(rank), CORE_ITEMS)
         squares = self._round_squares(np.ones((1, len(pairs.games))), 1)[0]
         self.informative = np.array([pairs.games.max() > 1, squares > 0])
-        self._cost = len(pair) + self.informative[1] * self._core_size**2 // 10
+        self._cost = len(self.chance) + self.informative[1] * self._core_size**2 // 10
 
     def by_pair(self, values: Floats) -> Floats:
         """Add up the venues of each pair."""
@@ -107,10 +106,10 @@ class Null:
         wins_a, wins_b = np.where(side < 0, counts[::-1], counts)
         items = pd.RangeIndex(n * copies)
         data = Comparisons(items, a, b, wins_a, wins_b, np.zeros(len(a)), side == 0)
-        assert self.model.virtual is not None
-        model = replace(self.model, data=data, virtual=np.tile(self.model.virtual, copies))
+        model = replace(self.model, data=data)
         start = np.r_[np.tile(self.parameters[:n], copies), self.parameters[n:]]
-        estimate = maximise(Problem(model, items, start), model.terms, last_step=1e-2)
+        problem = Problem(model, items, start).under(virtual=np.tile(self.virtual, copies))
+        estimate = maximise(problem, last_step=1e-2)
         return expit(model.gaps(estimate.parameters)).reshape(wins.shape)
 
     def _statistics(self, wins: Floats, chance: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""What an estimator may ask of a model."""
+"""What an estimator may ask of a likelihood."""
 
 from typing import NamedTuple, Protocol
 
@@ -10,9 +10,10 @@ from pairrank.circuit.graph import Graph
 from pairrank.data.comparisons import Comparisons
 from pairrank.data.orders import Orders
 from pairrank.models.information import Terms
+from pairrank.models.links import Link
 
 
-class Rows(NamedTuple):
+class RowTerms(NamedTuple):
     """The terms of each row of the data, without its weight, and the edge that it belongs to."""
 
     terms: Terms
@@ -29,40 +30,49 @@ class Rows(NamedTuple):
         return sums(self.edge, information * self.weight) / total
 
 
-class Model(Protocol):
-    """A likelihood for one data set. `parameters` are the scores, then the effects."""
+class Blur(NamedTuple):
+    """A log-likelihood `ℓ(gap)` becomes `gain · ℓ(slope · gap)`, with both given by contest."""
+
+    slope: Floats
+    gain: Floats
+
+
+class Likelihood(Protocol):
+    """The likelihood of one data set. `parameters` are the scores, then the `effects`.
+
+    `graph` holds the pairs that it couples. `schedule` is their conductances when all items are
+    equal, up to a factor, and `wins` says how often each end came out ahead, a tie counting half.
+    """
 
     @property
-    def data(self) -> Comparisons | Orders:
-        """The results."""
-
+    def data(self) -> Comparisons | Orders: ...
     @property
-    def graph(self) -> Graph:
-        """The pairs that the likelihood couples."""
-
+    def graph(self) -> Graph: ...
     @property
-    def effects(self) -> tuple[str, ...]:
-        """The names of the effects."""
-
+    def link(self) -> Link: ...
     @property
-    def schedule(self) -> Floats:
-        """The conductances when all items are equal, up to a constant factor."""
-
+    def effects(self) -> tuple[str, ...]: ...
     @property
-    def wins(self) -> tuple[Floats, Floats]:
-        """How often each end of an edge came out ahead, a tie counting half."""
+    def schedule(self) -> Floats: ...
+    @property
+    def wins(self) -> tuple[Floats, Floats]: ...
 
-    def terms(self, parameters: Floats) -> Terms:
+    def terms(self, parameters: Floats, blur: Blur | None = None) -> Terms:
         """The derivatives of the log-likelihood."""
 
-    def rows(self, parameters: Floats) -> Rows:
+    def rows(self, parameters: Floats) -> RowTerms:
         """The derivatives row by row, for importance weights and clusters."""
+
+    def virtual_terms(self, parameters: Floats, games: Floats) -> Terms:
+        """The derivatives of so many `games` on each edge, half of them won by each side."""
 
     def empirical(self) -> Terms:
         """The derivatives at zero of the weighted sum of squares that stands in for it."""
 
-    def with_virtual(self, games: Floats) -> "Model":
-        """The model with `games` more on each edge, half of them won by each side."""
+    def per_contest(self, values: Floats) -> Floats:
+        """One contest's share of what is summed on the edges, for each gap that it measures."""
 
-    def dispersion(self, parameters: Floats) -> float:
-        """The variance of a result over the variance that the likelihood assumes."""
+
+def effects_by_name(model: Likelihood, parameters: Floats) -> dict[str, Floats]:
+    """The effects among `parameters`, which may have a column for each of several draws."""
+    return dict(zip(model.effects, parameters[model.graph.n :], strict=True))

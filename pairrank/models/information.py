@@ -39,6 +39,15 @@ class Terms(NamedTuple):
         """The terms when each edge counts `factor` times."""
         return Terms(*(part * factor for part in self))
 
+    def plus(self, other: "Terms") -> "Terms":
+        """The terms of the sum of two log-likelihoods."""
+        return Terms(*map(np.add, self, other))
+
+    def blurred(self, slope: Floats, gain: Floats) -> "Terms":
+        """From the terms of `ℓ` at `slope · gap`, those of `gain · ℓ(slope · gap)`."""
+        once = gain * slope
+        return Terms(*map(np.multiply, self, (once, once * slope, gain, once, gain)))
+
     def gradient(self, graph: Graph) -> Floats:
         """The gradient in all parameters."""
         net = graph.net(self.flow)
@@ -47,11 +56,15 @@ class Terms(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Information:
-    """The matrix `H = [[L, border], [borderᵀ, corner]]`; `ground` is a prior's precision."""
+    """The matrix `H = [[L, border], [borderᵀ, corner]]`.
+
+    `ground` and `effect_ground` are a prior's precisions, for the scores and for the effects.
+    """
 
     graph: Graph
     terms: Terms
-    ground: float = 0.0
+    ground: Floats | float = 0.0
+    effect_ground: Floats | float = 0.0
 
     @cached_property
     def laplacian(self) -> Laplacian:
@@ -67,7 +80,7 @@ class Information:
     @cached_property
     def corner(self) -> Floats:
         """The block of the effects."""
-        return self.terms.corner.sum(axis=-1)
+        return self.terms.corner.sum(axis=-1) + self.effect_ground * np.eye(len(self.terms.corner))
 
     def __matmul__(self, values: Floats) -> Floats:
         scores, effects = values[: self.graph.n], values[self.graph.n :]

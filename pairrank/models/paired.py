@@ -1,6 +1,6 @@
 """Bradley-Terry-Luce for pairs, with another link, a first-side effect or Davidson's ties."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -9,14 +9,14 @@ from pairrank.arrays import Floats, sums
 from pairrank.circuit.graph import Graph
 from pairrank.data.comparisons import Comparisons
 from pairrank.data.pairs import Pairs
-from pairrank.models.base import Rows
+from pairrank.models.base import Blur, RowTerms, effects_by_name
 from pairrank.models.information import Terms
 from pairrank.models.links import LOGIT, Link, davidson_chances
 
 
 @dataclass(frozen=True, eq=False)
 class PairedModel:
-    """`a` beats `b` with chance `link(s_a - s_b + side · home)`. See `Model` for the methods.
+    """`a` beats `b` with chance `link(s_a - s_b + side · home)`. See `Likelihood`.
 
     A tie is half a win each, or with `davidson` a third outcome whose effect is `log ν`.
     """
@@ -25,7 +25,6 @@ class PairedModel:
     link: Link = LOGIT
     home: bool = False
     davidson: bool = False
-    virtual: Floats | None = None
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -45,47 +44,45 @@ class PairedModel:
 
     @cached_property
     def wins(self) -> tuple[Floats, Floats]:
-        if self.virtual is None and not self.pairs.ties.any():
-            return self.pairs.wins_a, self.pairs.wins_b
-        shared = (self.pairs.ties if self.virtual is None else self.pairs.ties + self.virtual) / 2
-        return self.pairs.wins_a + shared, self.pairs.wins_b + shared
+        pairs = self.pairs
+        if not pairs.ties.any():
+            return pairs.wins_a, pairs.wins_b
+        return pairs.wins_a + pairs.ties / 2, pairs.wins_b + pairs.ties / 2
 
     def gaps(self, parameters: Floats) -> Floats:
         """The gap on each edge, first-side effect included."""
-        gaps = self.graph.gaps(parameters)
-        return (
-            gaps if self.pairs.side is None else gaps + self.pairs.side * parameters[self.graph.n]
-        )
+        gaps, side = self.graph.gaps(parameters), self.pairs.side
+        return gaps if side is None else gaps + side * effects_by_name(self, parameters)["home"]
 
-    def terms(self, parameters: Floats) -> Terms:
+    def terms(self, parameters: Floats, blur: Blur | None = None) -> Terms:
         pairs, gaps = self.pairs, self.gaps(parameters)
-        if not self.davidson:
-            return _with_home(
-                Terms.without_effects(*self.link.derivatives(gaps, *self.wins)), pairs.side
-            )
-        wins_a, wins_b = pairs.wins_a, pairs.wins_b
-        if self.virtual is not None and not (wins_a.any() or wins_b.any()):
-            wins_a = wins_b = self.virtual / 2  # Nothing but ties: ν needs some games that are not.
-        terms = _davidson_terms(gaps, np.exp(parameters[-1]), wins_a, wins_b, pairs.ties)
-        if self.virtual is not None:
-            # Virtual games say who wins a decisive game, and nothing of how often games are tied.
-            flow, conductance = LOGIT.derivatives(gaps, self.virtual / 2, self.virtual / 2)
-            terms = Terms(terms.flow + flow, terms.conductance + conductance, *terms[2:])
-        return _with_home(terms, pairs.side)
+        gaps = gaps if blur is None else blur.slope * gaps
+        if self.davidson:
+            terms = self._game_terms(parameters, gaps, pairs.wins_a, pairs.wins_b, pairs.ties)
+        else:
+            terms = Terms.without_effects(*self.link.derivatives(gaps, *self.wins))
+        return _with_home(terms if blur is None else terms.blurred(*blur), pairs.side)
 
-    def rows(self, parameters: Floats) -> Rows:
+    def rows(self, parameters: Floats) -> RowTerms:
         data, edge, side = self.data, self.pairs.edge, self.pairs.side
         gaps = self.gaps(parameters)[edge]
-        wins_a, wins_b = data.oriented_wins()
-        if self.davidson:
-            terms = _davidson_terms(gaps, np.exp(parameters[-1]), wins_a, wins_b, data.ties)
-        else:
-            half = data.ties / 2
-            terms = Terms.without_effects(
-                *self.link.derivatives(gaps, wins_a + half, wins_b + half)
-            )
+        terms = self._game_terms(parameters, gaps, *data.oriented_wins(), data.ties)
         terms = _with_home(terms, None if side is None else side[edge])
-        return Rows(terms, edge, data.row_weight, data.cluster)
+        return RowTerms(terms, edge, data.row_weight, data.cluster)
+
+    def virtual_terms(self, parameters: Floats, games: Floats) -> Terms:
+        """They say who wins a decisive game, and nothing of how often games are tied."""
+        pairs, gaps, half = self.pairs, self.gaps(parameters), games / 2
+        terms = Terms.without_effects(*self.link.derivatives(gaps, half, half))
+        if self.davidson:
+            # But if every real game is a tie, ν needs some games that are not.
+            decisive = 0 * half if pairs.wins_a.any() or pairs.wins_b.any() else half
+            more = self._game_terms(parameters, gaps, decisive, decisive, 0 * half)
+            terms = Terms(terms.flow + more.flow, terms.conductance + more.conductance, *more[2:])
+        return _with_home(terms, pairs.side)
+
+    def per_contest(self, values: Floats) -> Floats:
+        return values / np.maximum(self.pairs.games, 1)
 
     def empirical(self) -> Terms:
         """Each edge aims at its own observed gap, with the information that it has there."""
@@ -103,27 +100,21 @@ class PairedModel:
             conductance = self.link.derivatives(gap, wins_a, wins_b)[1]
             return _with_home(Terms.without_effects(conductance * gap, conductance), pairs.side)
         gap, tie = np.log(wins_a / wins_b), ties[0] / np.sqrt(wins_a * wins_b)
-        terms = _davidson_terms(gap, tie, wins_a, wins_b, ties[0])
+        terms = davidson_terms(gap, tie, wins_a, wins_b, ties[0])
         terms = terms._replace(
             flow=terms.conductance * gap + terms.coupling[0] * np.log(tie),
             effect_flow=terms.coupling * gap + terms.corner[0] * np.log(tie),
         )
         return _with_home(terms, pairs.side)
 
-    def with_virtual(self, games: Floats) -> "PairedModel":
-        return replace(self, virtual=games)
-
-    def dispersion(self, parameters: Floats) -> float:
-        """A half win varies less than a coin: `p(1 - p)`, less a quarter of the chance of a tie."""
-        pairs = self.pairs
-        if self.davidson or not pairs.ties.any():
-            return 1.0
-        p = self.link.chance(self.gaps(parameters))
-        seen = pairs.wins_a @ (1 - p) ** 2 + pairs.wins_b @ p**2 + pairs.ties @ (p - 0.5) ** 2
-        # Each fitted parameter hides one game's variance. Restoring it also keeps a lone tie vague.
-        fitted = len(parameters) - len(self.graph.group_sizes)
-        seen += fitted * np.average(p * (1 - p), weights=pairs.games)
-        return float(seen / (seen + pairs.ties.sum() / 4))
+    def _game_terms(
+        self, parameters: Floats, gaps: Floats, wins_a: Floats, wins_b: Floats, ties: Floats
+    ) -> Terms:
+        if self.davidson:
+            tie = np.exp(effects_by_name(self, parameters)["tie"])
+            return davidson_terms(gaps, tie, wins_a, wins_b, ties)
+        half = ties / 2
+        return Terms.without_effects(*self.link.derivatives(gaps, wins_a + half, wins_b + half))
 
     def _half_a_game(self) -> Floats:
         """Half a game at the edge's mean importance weight, and at most half of all its games."""
@@ -134,9 +125,10 @@ class PairedModel:
         return pairs.games / np.maximum(real_games, 1) / 2
 
 
-def _davidson_terms(
+def davidson_terms(
     gap: Floats, tie: Floats | float, wins_a: Floats, wins_b: Floats, ties: Floats
 ) -> Terms:
+    """The derivatives of Davidson's log-likelihood in the gap and in `log ν`, at `ν = tie`."""
     win, draw, loss = davidson_chances(gap, tie)
     games, lead = wins_a + wins_b + ties, (win - loss) / 2
     return Terms(

@@ -5,7 +5,7 @@ One choice with chances `p` has information `diag(p) - p pᵀ`. That is a Laplac
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
@@ -16,9 +16,9 @@ from pairrank.arrays import Floats, Ints, distinct, sums
 from pairrank.circuit.graph import Graph
 from pairrank.data.orders import MOST_PAIRS, Orders
 from pairrank.errors import InputError
-from pairrank.models.base import Rows
+from pairrank.models.base import Blur, RowTerms
 from pairrank.models.information import Terms
-from pairrank.models.links import LOGIT
+from pairrank.models.links import LOGIT, Link
 
 
 class Block(NamedTuple):
@@ -33,7 +33,7 @@ class Block(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class PlackettLuceModel:
-    """The likelihood of orders, in time linear in their pairs. See `Model` for the methods."""
+    """The likelihood of orders, in time linear in their pairs. See `Likelihood`."""
 
     data: Orders
     blocks: list[Block]
@@ -41,7 +41,7 @@ class PlackettLuceModel:
     edge: Ints
     sign: Floats
     contest: Ints
-    virtual: Floats | None = None
+    link: Link = LOGIT
     effects: tuple[str, ...] = ()
 
     @classmethod
@@ -64,9 +64,9 @@ class PlackettLuceModel:
         sign = np.where(first < second, 1.0, -1.0)
         return cls(data, blocks, Graph(n, *np.divmod(keys, n)), edge, sign, contest)
 
-    @property
+    @cached_property
     def schedule(self) -> Floats:
-        return self._summed(self.rows(np.zeros(self.graph.n)))[1]
+        return self.terms(np.zeros(self.graph.n)).conductance
 
     @cached_property
     def wins(self) -> tuple[Floats, Floats]:
@@ -75,18 +75,18 @@ class PlackettLuceModel:
         forward = won * (self.sign > 0)
         return sums(self.edge, forward), sums(self.edge, won - forward)
 
-    def terms(self, parameters: Floats) -> Terms:
-        flow, conductance = self._summed(self.rows(parameters))
-        if self.virtual is not None:
-            half = self.virtual / 2
-            more = LOGIT.derivatives(self.graph.gaps(parameters), half, half)
-            flow, conductance = flow + more[0], conductance + more[1]
-        return Terms.without_effects(flow, conductance)
+    def terms(self, parameters: Floats, blur: Blur | None = None) -> Terms:
+        terms, edge, weight, _ = self.rows(parameters, None if blur is None else blur.slope)
+        if blur is not None:
+            terms = terms.blurred(blur.slope[self.contest], blur.gain[self.contest])
+        terms = terms if weight is None else terms.scaled(weight)
+        return Terms.without_effects(sums(edge, terms.flow), sums(edge, terms.conductance))
 
-    def rows(self, parameters: Floats) -> Rows:
+    def rows(self, parameters: Floats, slope: Floats | None = None) -> RowTerms:
+        """A row is a pair within a contest. Each contest sees the scores times its `slope`."""
         flows, conductances = [], []
         for contests, members, is_placed, ahead, behind in self.blocks:
-            scores = parameters[members]
+            scores = parameters[members] * (1 if slope is None else slope[contests, None])
             # In logarithms, since one long order can span more than floating point does.
             remaining = np.logaddexp.accumulate(scores[:, ::-1], axis=1)[:, ::-1]
             stages = np.logaddexp.accumulate(np.where(is_placed, -2 * remaining, -np.inf), axis=1)
@@ -98,7 +98,7 @@ class PlackettLuceModel:
         terms = Terms.without_effects(
             self.sign * np.concatenate(flows), np.concatenate(conductances)
         )
-        return Rows(terms, self.edge, *self._annotations)
+        return RowTerms(terms, self.edge, *self._annotations)
 
     def empirical(self) -> Terms:
         """Generalised least squares on the log counts of who was chosen from each candidate set.
@@ -119,11 +119,20 @@ class PlackettLuceModel:
             flow += sums(edge, (weight * np.log(shares[:, i] / shares[:, j])).ravel(), edges)
         return Terms.without_effects(flow, conductance)
 
-    def with_virtual(self, games: Floats) -> "PlackettLuceModel":
-        return replace(self, virtual=games)
+    def virtual_terms(self, parameters: Floats, games: Floats) -> Terms:
+        gaps = self.graph.gaps(parameters)
+        return Terms.without_effects(*self.link.derivatives(gaps, games / 2, games / 2))
 
-    def dispersion(self, parameters: Floats) -> float:
-        return 1.0
+    def per_contest(self, values: Floats) -> Floats:
+        totals = sums(self.contest, self._shares * values[self.edge], len(self.data.sizes))
+        return totals / (self.data.sizes - 1)
+
+    @cached_property
+    def _shares(self) -> Floats:
+        """The part of its edge's conductance that one running of each row's contest gives."""
+        terms, edge, weight, _ = self.rows(np.zeros(self.graph.n))
+        own = terms.conductance * (1 if weight is None else weight)
+        return own / self.schedule[edge] / np.maximum(_repeats(self.data), 1)[self.contest]
 
     @cached_property
     def _annotations(self) -> tuple[Floats | None, pd.Categorical | None]:
@@ -132,10 +141,6 @@ class PlackettLuceModel:
             None if weight is None else weight[self.contest],
             None if cluster is None else cluster[self.contest],
         )
-
-    def _summed(self, rows: Rows) -> tuple[Floats, Floats]:
-        terms = rows.terms if rows.weight is None else rows.terms.scaled(rows.weight)
-        return sums(self.edge, terms.flow), sums(self.edge, terms.conductance)
 
     def _choice_counts(self) -> Iterator[tuple[Ints, Floats, Floats]]:
         """For each size of set: the distinct sets, each member's wins, and half of one choice."""

@@ -74,6 +74,10 @@ def read(
 
     Raises:
         InputError: Where a reading would be a guess. The message gives the line and the way out.
+
+    Example:
+        >>> pr.read(io.StringIO("winner,loser\\nAsh,Birch\\nBirch,Cedar")).source
+        'Read 2 rows on 3 items as winner and loser (winner, loser).'
     """
     try:
         results = (items, outcome, scores, wins, winner, loser, orders, places)

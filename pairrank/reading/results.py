@@ -37,6 +37,7 @@ from pairrank.reading.outcomes import (
     says_tie,
 )
 from pairrank.reading.repeats import mirrored
+from pairrank.reading.spellings import REAL_SIDES, sides_of
 
 TOTALS = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?")
 LARGEST = 1e15
@@ -143,7 +144,9 @@ class Rows:
         neutral = None if layout.sided else np.ones(len(a), bool)
         for name in self._names("neutral"):
             neutral = read_flags(self.columns[name])
-        data = Comparisons(items, a, b, *counts, neutral, self._weight(), self._cluster())
+        annotations = neutral, self._weight(), self._cluster()
+        has_sides = bool(self._names("neutral") or REAL_SIDES & set(sides_of(layout.items) or ()))
+        data = Comparisons(items, a, b, *counts, *annotations, has_sides=has_sides)
         if layout.both_sides and (again := mirrored(data, first, second)).any():
             self.layout = replace(layout, both_sides=False)
             self._leave_out(again, "mirrored row")

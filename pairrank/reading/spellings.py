@@ -13,6 +13,8 @@ SIDES = (
     *[("home", "away"), ("home", "visitor"), ("home", "road"), ("host", "guest")],
     ("white", "black"),
 )
+# With other marks, such as 1 and 2, people often type the winner first.
+REAL_SIDES = {"left", "right", "home", "away", "visitor", "road", "host", "guest", "white", "black"}
 THINGS = (
     *("item", "name", "team", "club", "side", "player", "driver", "rider", "runner", "athlete"),
     *("horse", "fighter", "competitor", "contestant", "candidate", "model", "system", "agent"),

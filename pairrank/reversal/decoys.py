@@ -12,7 +12,7 @@ from pairrank.errors import InputError
 
 
 @dataclass(frozen=True, eq=False)
-class Terms:
+class Equation:
     """The terms of Equation 1 as `n × n` matrices: entry `(i, j)` speaks for `i` against `j`.
 
     `btl` is term 1 and `similarity` term 2. `pull` is term 3, and its transpose term 4.
@@ -47,7 +47,7 @@ def equation_1(
     lam: float = 5.0,
     tolerance: float = 0.0,
     score: Literal["product", "sum"] = "product",
-) -> Terms:
+) -> Equation:
     """The paper's model for items with these positive attributes, a row for each item.
 
     The defaults are the replication's: the paper's λ, product scores and exact equality, with the
@@ -77,7 +77,7 @@ def equation_1(
         raise InputError("two items have the same attributes, so the similarity term is infinite")
     scores = x.prod(axis=1) if score == "product" else x.sum(axis=1)
     btl = np.subtract.outer(np.log(scores), np.log(scores))
-    return Terms(btl, _similarity(scores, distance, tolerance), _pull(x, distance, reading), lam)
+    return Equation(btl, _similarity(scores, distance, tolerance), _pull(x, distance, reading), lam)
 
 
 def _similarity(scores: Floats, distance: Floats, tolerance: float) -> Floats:

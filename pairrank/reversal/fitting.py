@@ -37,7 +37,7 @@ def fit(
     Args:
         method: `learner` is a Bayesian BTL fit that adds pair quirks and rock-paper-scissors
             matchups when they forecast left-out pairs clearly better. It has nothing to tune.
-            `btl` is `pairrank.fit(data)`, and `blade_chest` a cross-validated low-rank model.
+            `btl` is the `smoothed` fit, and `blade_chest` a cross-validated low-rank model.
             `coupled` and `deep` are the networks of Mir and Rajkumar (2023), and need torch.
         seed: For the cross-validation folds, or for a network's training.
         attributes: A frame of positive numbers, more being better, indexed by item. The learner
@@ -48,6 +48,12 @@ def fit(
     Raises:
         InputError: On too many items, or options that do not go together.
         ModuleNotFoundError: If a network is asked for and torch is not installed.
+
+    Example:
+        >>> hands = ["rock", "scissors", "paper"], ["scissors", "paper", "rock"]
+        >>> model = reversal.fit(pr.Comparisons.from_counts(*hands, 90, 10))
+        >>> [round(model.probability(a, b), 1) for a, b in zip(*hands)]
+        [0.9, 0.9, 0.9]
     """
     if not isinstance(data, Comparisons):
         raise InputError("reversal.fit takes Comparisons: pass a file or a frame to read first")
@@ -73,7 +79,7 @@ def fit(
     if method in ("coupled", "deep"):
         return _network(data, method, seed)
     if method == "btl":
-        scores = fitting.fit(data).strengths
+        scores = fitting.fit(data, "smoothed", home=False).strengths
         return Model(data, method, expit(scores[:, None] - scores), scores)
     schedule, rng = Schedule.of(data.pairs), np.random.default_rng(seed)
     if method == "blade_chest":

@@ -8,7 +8,8 @@ import pandas as pd
 
 from pairrank.arrays import Floats
 from pairrank.data.comparisons import Comparisons
-from pairrank.errors import InputError, NotConnectedError
+from pairrank.data.names import find
+from pairrank.errors import NotConnectedError
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,10 +54,7 @@ class Model:
         Raises:
             NotConnectedError: If no chain of comparisons links the two.
         """
-        for name in (a, b):
-            if name not in self.data.items:
-                raise InputError(f"there is no item called {name!r}")
-        i, j = (self.data.items.get_loc(name) for name in (a, b))
+        i, j = find(a, self.data.items), find(b, self.data.items)
         if self.groups.iloc[i] != self.groups.iloc[j]:
             raise NotConnectedError(f"{a} and {b} are not connected by any comparisons")
         return float(self._chances[i, j])

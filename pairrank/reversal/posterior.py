@@ -11,7 +11,9 @@ import numpy as np
 from scipy.special import expit
 
 from pairrank.arrays import Floats, Ints
+from pairrank.circuit.laplacian import Laplacian
 from pairrank.circuit.resistance import gap_variances
+from pairrank.models.prior import mackay
 from pairrank.reversal.evidence import Surprise, empirical_log_odds, surprise
 from pairrank.reversal.schedule import Schedule
 
@@ -137,7 +139,7 @@ def infer(
         conductance = conductance + DAMPING * (matched - conductance)
         current = current + DAMPING * (seen.slope + matched * updated - current)
         if tau is None:  # one imagined item at distance 2 keeps τ from 0 and from infinity
-            tau2 = (mean[:n] @ schedule.roughness @ mean[:n] + 4) / (leverage.sum() + 1)
+            tau2 = mackay(mean[:n] @ schedule.roughness @ mean[:n], leverage.sum(), 2.0)
         if quirks:
             excess, information = _excess(schedule, seen)
             rho2 = min(max(rho2 + DAMPING * excess / information, 0.0), 2 * rho2 + 1)
@@ -155,7 +157,8 @@ def _solve(
 ) -> tuple[Floats, Floats]:
     """Weighted least squares with the prior. `current` is conductance times target."""
     graph, weighted = schedule.graph, conductance[:, None] * phi
-    scores = schedule.laplacian(conductance) + (schedule.roughness + schedule.centring) / tau2
+    prior = (schedule.roughness + schedule.centring) / tau2
+    scores = Laplacian(graph, conductance).dense() + prior
     mixed = np.array([graph.net(column) for column in weighted.T]).reshape(-1, graph.n)
     effects = phi.T @ weighted + VAGUE * np.eye(phi.shape[1])
     covariance = np.linalg.inv(np.block([[scores, mixed.T], [mixed, effects]]))

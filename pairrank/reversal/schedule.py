@@ -25,11 +25,6 @@ class Schedule:
         """From the totals of `Comparisons.pairs`."""
         return cls(pairs.graph, pairs.wins_a + pairs.ties / 2, pairs.wins_b + pairs.ties / 2)
 
-    def laplacian(self, conductance: Floats) -> Floats:
-        """`B C Bᵀ`, dense."""
-        upper = self.graph.upper(conductance).toarray()
-        return np.diag(self.graph.totals(conductance)) - upper - upper.T
-
     def mean_by_row(self, matrix: Floats) -> Floats:
         """The mean of each item's row over the items of its own group."""
         return (self.centring * matrix).sum(axis=1)
@@ -57,6 +52,6 @@ class Schedule:
         The prior is `M s ~ N(0, τ²)`. On a well-mixed schedule that is `s ~ N(0, τ²)`, but it does
         not flatten a long ladder of items that each meet only their neighbours.
         """
-        laplacian = self.laplacian(self.leverage)
+        laplacian = Laplacian(self.graph, self.leverage).dense()
         contrast = laplacian / np.maximum(laplacian.diagonal(), 1e-12)[:, None]
         return contrast.T @ contrast

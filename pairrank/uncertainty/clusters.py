@@ -19,30 +19,32 @@ BATCH_ENTRIES = 4_000_000
 def cluster_meat(
     terms: Terms, a: Ints, b: Ints, cluster: Ints, independent: Floats
 ) -> tuple[Floats, Floats]:
-    """The covariance of the gradient that the residuals show, and the part that the fit absorbs.
+    """`seen = Σ_g r_g r_gᵀ` and `absorbed = Σ_g H_g Σ H_g`, which are sums over the clusters `g`.
 
-    Row `r` has derivatives `terms[r]`, joins `a[r]` and `b[r]`, and is in `cluster[r]`.
-    `independent` is the parameters' covariance `Σ` were rows independent. The absorbed part is
-    the sum over clusters of `H_g Σ H_g`, with `H_g` the cluster's information.
+    `r_g` is the gradient of cluster `g`'s log-likelihood, and `H_g` its information. `independent`
+    is `Σ`, the parameters' covariance were rows independent. Row `r` has the derivatives
+    `terms[r]`, joins `a[r]` and `b[r]`, and is in `cluster[r]`.
     """
-    size, effects = len(independent), len(terms.coupling)
-    # A row touches these parameters; `lift` maps (gap, effects) to them.
-    touched = np.vstack([a, b, *(np.full(len(a), size - effects + e) for e in range(effects))])
-    lift = np.vstack([np.eye(1, effects + 1), np.diag([-1.0] + [1.0] * effects)])
-    flows = lift @ np.vstack([terms.flow, terms.effect_flow])
-    slots, slot = distinct((cluster * size + touched).ravel(), int(cluster.max() + 1) * size)
-    owner, parameter = np.divmod(slots, size)
-    residuals = sparse.csr_array(
-        (np.bincount(slot, flows.ravel()), (owner, parameter)), shape=(owner[-1] + 1, size)
+    size, effects = (
+        len(independent),
+        range(len(independent) - len(terms.coupling), len(independent)),
     )
-
-    hessians = np.empty((effects + 1, effects + 1, len(a)))
-    hessians[0] = hessians[:, 0] = np.vstack([terms.conductance, terms.coupling])
-    hessians[1:, 1:] = terms.corner
-    entries = np.einsum("ij,jkr,lk->ilr", lift, hessians, lift, optimize=True)
-    slot = slot.reshape(touched.shape)
-    where = (np.broadcast_to(s, entries.shape).ravel() for s in (slot[:, None], slot[None]))
-    blocks = sparse.csr_array((entries.ravel(), tuple(where)))
+    # Each cluster gets its own copy of the parameters that it touches. The gradient and the
+    # information in the copies then hold every r_g and every H_g side by side.
+    touched = np.vstack([a, b, *(np.full(len(a), effect) for effect in effects)])
+    copies, copy = distinct((cluster * size + touched).ravel(), int(cluster.max() + 1) * size)
+    owner, parameter = np.divmod(copies, size)
+    of_a, of_b, *of_effects = (
+        sparse.csr_array((np.ones(len(a)), places, np.arange(len(a) + 1)), (len(a), len(copies)))
+        for places in copy.reshape(touched.shape)
+    )
+    design = sparse.vstack([of_a - of_b, *of_effects])  # Gives each row's gap, then its effects.
+    gradient = design.T @ np.r_[terms.flow, terms.effect_flow.ravel()]
+    curvatures = [[terms.conductance, *terms.coupling]]
+    curvatures += [[own, *rest] for own, rest in zip(terms.coupling, terms.corner, strict=True)]
+    by_row = sparse.block_array([[sparse.diags_array(c) for c in row] for row in curvatures])
+    blocks = (design.T @ by_row @ design).tocsr()
+    residuals = sparse.csr_array((gradient, (owner, parameter)), shape=(owner[-1] + 1, size))
 
     absorbed = np.zeros(size * size)
     for members, information in _batches(blocks, np.bincount(owner)):
@@ -53,7 +55,7 @@ def cluster_meat(
 
 
 def _batches(blocks: sparse.csr_array, widths: Ints) -> Iterator[tuple[Ints, Floats]]:
-    """The slots and the dense diagonal blocks of clusters of equal width, a batch at a time."""
+    """The copies and the dense `H_g` of clusters that touch equally many, a batch at a time."""
     starts = np.cumsum(widths) - widths
     for width in np.unique(widths[widths > 0]):
         alike = starts[widths == width]

@@ -4,7 +4,7 @@ For an efficient estimator the covariance is `H⁺`, so the variance of a gap is
 resistance. Ties, importance weights and inefficient estimators make it a sandwich `H⁺ M H⁺`.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -14,10 +14,10 @@ from pairrank.arrays import Floats, sums
 from pairrank.circuit import resistance
 from pairrank.errors import ConvergenceError
 from pairrank.estimators.problem import Estimate, Problem
-from pairrank.models.base import Rows
+from pairrank.models.base import RowTerms
 from pairrank.models.information import Information
+from pairrank.models.ties import edge_dispersions, has_half_wins
 from pairrank.uncertainty.clusters import cluster_meat, t_quantiles
-from pairrank.uncertainty.dispersion import edge_dispersions
 
 Z = 1.959963984540054
 TINY = 1e-300  # A hopeless mismatch has no information at all, in floating point.
@@ -125,6 +125,10 @@ class ClusteredCovariance:
     quantiles: Floats
     exact = True
 
+    @property
+    def bread(self) -> Information:
+        return self.independent.bread
+
     @cached_property
     def variances(self) -> Floats:
         return np.maximum(self.matrix.diagonal()[: len(self.quantiles)], self.independent.variances)
@@ -146,26 +150,27 @@ class ClusteredCovariance:
         return max(float(contrast @ self.matrix @ contrast), self.independent.variance(contrast))
 
 
-def covariance_of(
-    problem: Problem, estimate: Estimate, *, weighted: bool, clustered: bool
-) -> Covariance | ClusteredCovariance:
+def covariance_of(problem: Problem, estimate: Estimate) -> Covariance | ClusteredCovariance:
     """The covariance of an estimate. Virtual games carry no information, so they are left out."""
     model, parameters = problem.model, estimate.parameters
+    problem = replace(problem, prior=estimate.prior)
     terms = estimate.weighting or model.terms(parameters)
     noise = estimate.noise
     if noise is not None and noise.min() <= 1e-14 * noise.max():
         raise ConvergenceError("this method weighs the pairs too unevenly to have standard errors")
-    rows = model.rows(parameters) if weighted or clustered else None
+    is_plain = model.data.weight is None and model.data.cluster is None
+    rows = None if is_plain else model.rows(parameters)
     if rows is not None and rows.weight is not None:
         noise = rows.game_weight() * (np.ones(len(terms.flow)) if noise is None else noise)
-    if (dispersions := edge_dispersions(model, parameters)) is not None:
-        noise = dispersions if noise is None else noise * dispersions
+    if has_half_wins(model):
+        noise = edge_dispersions(model, parameters) * (1 if noise is None else noise)
     meat = None if noise is None else problem.information(terms.scaled(noise))
     covariance = Covariance(problem.information(terms), meat)
     return covariance if rows is None or rows.cluster is None else _clustered(covariance, rows)
 
 
-def _clustered(independent: Covariance, rows: Rows) -> ClusteredCovariance:
+def _clustered(independent: Covariance, rows: RowTerms) -> ClusteredCovariance:
+    """`H⁺ (seen + design effect · absorbed + the prior's precision) H⁺`: see `clusters`."""
     assert rows.cluster is not None
     bread, graph = independent.bread, independent.bread.graph
     terms = rows.terms if rows.weight is None else rows.terms.scaled(rows.weight)
@@ -177,8 +182,11 @@ def _clustered(independent: Covariance, rows: Rows) -> ClusteredCovariance:
         terms.scaled(influence[rows.edge]), *ends, cluster, independent.matrix
     )
 
-    inverse = independent.centred(bread.inverse())
-    from_prior = bread.ground * inverse[:, : graph.n] @ inverse[: graph.n]
+    inverse = bread.inverse()
+    grounds = np.zeros(len(inverse))
+    grounds[: graph.n], grounds[graph.n :] = bread.ground, bread.effect_ground
+    from_prior = independent.centred(inverse * grounds @ inverse)
+    inverse = independent.centred(inverse)
     expected = np.trace(bread @ (independent.matrix - from_prior)) - np.vdot(inverse, absorbed)
     design_effect = max(np.vdot(inverse, seen) / expected, 1.0) if expected > 1e-6 else 1.0
     hidden = inverse @ absorbed @ inverse

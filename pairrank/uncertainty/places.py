@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pairrank import progress
 from pairrank.arrays import Flags, Floats, Ints
 
 TIED = 1e-7
@@ -45,7 +44,7 @@ def rank_intervals(
     sure, rival_scores = np.zeros((2, len(order)), dtype=int), scores[rivals]
     # Neighbours in the order share most of their rivals, so a block of them stays in the cache.
     step = BLOCK // max(len(near), 1) + 1
-    for start in progress.shown(range(0, len(order), step), "Rank intervals", len(order)):
+    for start in range(0, len(order), step):
         block = slice(start, start + step)
         items = order[block, None]
         for side, sign, nearest, available in (

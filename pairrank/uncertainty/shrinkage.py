@@ -1,18 +1,14 @@
-"""Room in the intervals for the pull of virtual games that follow the schedule.
+"""Room in the intervals of `smoothed` for the bias of virtual games that follow the schedule.
 
-Firth's correction gives a foregone conclusion almost no virtual games, and the default gives it a
-full share. Where most games are mismatches, that pulls the scores together by more than their
-standard errors.
+Firth's correction gives a foregone conclusion almost no virtual games, and `smoothed` gives it a
+full share. Where most games are mismatches, that shrinks the scores by more than their errors.
 """
-
-from dataclasses import replace
 
 import numpy as np
 
 from pairrank.arrays import Floats
-from pairrank.circuit.laplacian import Laplacian
-from pairrank.circuit.resistance import leverage
 from pairrank.errors import ConvergenceError
+from pairrank.estimators.likelihood import firths_problem
 from pairrank.estimators.newton import maximise
 from pairrank.estimators.problem import Problem
 from pairrank.uncertainty.covariance import Z
@@ -22,23 +18,18 @@ SETTLED = 0.1  # standard errors
 ONE_SIDED = 1.6448536269514722 / Z
 
 
-def excess_pull(problem: Problem, parameters: Floats, errors: Floats) -> Floats:
-    """How far each score would move if the virtual games followed the leverages of the fit.
+def excess_shrinkage(problem: Problem, parameters: Floats, errors: Floats) -> Floats:
+    """How far each score moves in the first steps toward Firth's estimate.
 
-    These are the first steps toward Firth's estimate. On most data the first is already small
-    beside `errors`, the scores' standard errors, and is the only one.
+    On most data the first is already small beside the scores' standard `errors`, and is the last.
     """
-    model, n, moved = problem.model, len(errors), parameters
-    unit = np.where(errors > 0, errors, np.inf)
+    n, moved, unit = len(errors), parameters, np.where(errors > 0, errors, np.inf)
     for _ in range(MOST_STEPS):
-        real = Laplacian(model.graph, model.terms(moved).conductance)
         try:
-            terms_at = model.with_virtual(leverage(real) * problem.game_weight).terms
-            estimate = maximise(replace(problem, start=moved), terms_at, last_step=0.5)
+            estimate = maximise(firths_problem(problem, moved, exact=False), last_step=0.5)
         except ConvergenceError:
             break  # Odds beyond floating point. The steps so far are a lower bound.
-        step = estimate.parameters - moved
-        moved = moved + step
+        step, moved = estimate.parameters - moved, estimate.parameters
         if np.mean((step[:n] / unit) ** 2) < SETTLED**2:
             break
     return (moved - parameters)[:n]

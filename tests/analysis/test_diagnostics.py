@@ -20,7 +20,7 @@ def two_leagues():
 def test_the_bridge_between_two_leagues_is_the_one_weak_link(
     monkeypatch, two_leagues, most_exact, tolerance
 ):
-    total = (pr.fit(two_leagues).se ** 2).sum()
+    total = (pr.fit(two_leagues, "mle").se ** 2).sum()
     monkeypatch.setattr(diagnostics, "MOST_EXACT_ITEMS", most_exact)
     (link,) = pr.weak_links(pr.fit(two_leagues, home=True)).to_numpy()
     # The bridge's resistance is 2, and it moves each of the 16 items by half of its own error.

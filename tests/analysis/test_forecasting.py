@@ -25,7 +25,7 @@ def league(ties=(1, 1, 0, 1, 1, 1), **annotations):
 
 @pytest.fixture(scope="module")
 def ranking():
-    return pr.fit(league(), home=True, ties="davidson")
+    return pr.fit(league(), "smoothed", home=True, ties="davidson")
 
 
 def enumerate_places(outcomes, weights, points, win=3, draw=1):
@@ -179,7 +179,7 @@ def test_rankings_that_cannot_forecast_are_refused():
         return pr.fit(pr.Comparisons.from_counts(np.arange(n - 1), np.arange(1, n), 1, 1), "wls")
 
     for fit, message in (
-        (pr.fit(league()), 'ties="davidson"'),
+        (pr.fit(league(), "smoothed"), 'ties="davidson"'),
         (league(), "pass the results to fit"),
         (pr.fit(pr.Orders.from_places([1, 1, 1], [1, 2, 3], [1, 2, 3])), "finishing orders"),
         (chain(1001), "at most 1,000 sides"),
@@ -189,7 +189,19 @@ def test_rankings_that_cannot_forecast_are_refused():
             forecast(fit, [])
 
 
-def test_by_default_the_scores_are_shrunk_by_a_learned_prior(ranking):
-    shrunk = pr.fit(league(), home=True, ties="davidson", prior="learn")
+def test_a_named_methods_scores_are_shrunk_by_a_learned_prior(ranking):
+    shrunk = pr.fit(league(), "smoothed", home=True, ties="davidson", prior="learn")
     assert distance(pr.forecast(ranking, FIXTURES), forecast(shrunk, FIXTURES)) < 1e-3
     assert distance(pr.forecast(ranking, FIXTURES), forecast(ranking, FIXTURES)) > 0.005
+
+
+@pytest.mark.parametrize("method", ["auto", "adaptive"])
+def test_a_learned_fit_is_forecast_from_its_own_posterior_and_with_its_draws(method):
+    ranking = pr.fit(league(), method, home=True)
+    start = {"Ash": 0, "Birch": 0, "Cedar": 0}
+    chances = pr.forecast(ranking, [("Cedar", "Ash")], points=start, simulations=RUNS)
+    win, tie, _ = ranking.outcomes("Cedar", "Ash", home=True)
+    # After a draw the two draw lots for first place. `outcomes` takes the home effect as known.
+    assert chances.loc["Cedar", 1] == pytest.approx(win + tie / 2, abs=2 * TOLERANCE)
+    assert chances.loc["Birch", 3] == pytest.approx(tie + (1 - tie) / 2, abs=TOLERANCE)
+    assert chances.equals(forecast(ranking, [("Cedar", "Ash")], points=start, simulations=RUNS))

@@ -12,7 +12,7 @@ from pairrank.experiments import gallery, simulate
 
 @pytest.fixture
 def trusting(monkeypatch):
-    monkeypatch.setattr(planning, "CAUTION", 0)
+    monkeypatch.setattr(planning, "RELIABLE", (-1, 0))
 
 
 def trace_after(ranking, pairs):
@@ -26,7 +26,7 @@ def trace_after(ranking, pairs):
 
 
 def test_each_pick_is_the_best_given_the_earlier_ones(trusting):
-    ranking = pr.fit(random_data(np.random.default_rng(0), rows=5))
+    ranking = pr.fit(random_data(np.random.default_rng(0), rows=5), "smoothed")
     chosen = []
     for a, b, gain in pr.suggest(ranking, 6).itertuples(index=False):
         options = set(itertools.combinations(range(7), 2)) - set(chosen)
@@ -69,7 +69,8 @@ def test_a_shortlist_keeps_most_of_the_gain_and_states_it_exactly(
 ):
     rng = np.random.default_rng(2)
     ranking = pr.fit(
-        simulate.comparisons(gallery.erdos_renyi(300, 6, rng), rng.normal(size=300), 4, rng)
+        simulate.comparisons(gallery.erdos_renyi(300, 6, rng), rng.normal(size=300), 4, rng),
+        "smoothed",
     )
     full = pr.suggest(ranking).gain.sum()
     monkeypatch.setattr(planning, "SHORTLIST", 60)

@@ -7,7 +7,7 @@ from bookkit import boards
 
 
 def fitted(*rows):
-    return pr.fit(pr.read(io.StringIO("\n".join(["a,b,wins_a,wins_b", *rows]))))
+    return pr.fit(pr.read(io.StringIO("\n".join(["a,b,wins_a,wins_b", *rows]))), "smoothed")
 
 
 @pytest.mark.parametrize(

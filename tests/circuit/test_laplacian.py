@@ -7,7 +7,7 @@ from pairrank import ConvergenceError
 from pairrank.circuit import multigrid, resistance, solvers
 from pairrank.circuit.graph import Graph, components
 from pairrank.circuit.laplacian import Laplacian
-from pairrank.circuit.ordering import layout
+from pairrank.circuit.ordering import ordering
 from pairrank.circuit.resistance import leverage, sketch
 from pairrank.experiments import gallery
 
@@ -85,7 +85,7 @@ def test_the_solver_suits_the_graph_whatever_its_labels(make, solver):
 
 def test_shuffled_lines_side_by_side_are_laid_out_with_width_one():
     graph = side_by_side(gallery.line(300), gallery.line(200))
-    assert layout(shuffled(graph, np.random.default_rng(0))).width == 1
+    assert ordering(shuffled(graph, np.random.default_rng(0))).width == 1
 
 
 @pytest.mark.parametrize(

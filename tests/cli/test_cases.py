@@ -44,10 +44,10 @@ def refusal(capsys):
     ("name", "options", "first", "last", "gap", "se"),
     [
         ("two_teams.csv", "--method mle", "Ash", "Birch", log(3), sqrt(4 / 3)),
-        ("two_teams.csv", "", "Ash", "Birch", log(3.5 / 1.5), None),
+        ("two_teams.csv", "--method smoothed", "Ash", "Birch", log(3.5 / 1.5), None),
         ("chain.csv", "--method mle", "p01", "p50", 49 * log(3 / 2), None),
-        ("chain.csv", "", "p01", "p50", 49 * log(3.5 / 2.5), None),
-        ("linked_leagues.csv", "", "n1", "s1", log(3), None),
+        ("chain.csv", "--method smoothed", "p01", "p50", 49 * log(3.5 / 2.5), None),
+        ("linked_leagues.csv", "--method smoothed", "n1", "s1", log(3), None),
         ("ties.csv", "--method mle", "Ash", "Birch", log(2), None),
         ("ties.csv", "--method mle --ties davidson", "Ash", "Birch", log(3), None),
         ("newcomer.csv", "--method mle", "Yew", "Ash", log(1.5), 0.4564),
@@ -75,7 +75,7 @@ def test_a_cycle_shares_first_place(rank):
 
 
 def test_an_unbeaten_item_is_first_and_finite(rank):
-    scores = rank("unbeaten.csv")["score"]
+    scores = rank("unbeaten.csv", "--method smoothed")["score"]
     assert scores.index[0] == "Yew"
     assert list(scores["Yew"] - scores.drop("Yew")) == approx([log(5)] * 3, abs=1e-5)
 
@@ -86,7 +86,7 @@ def test_maximum_likelihood_refuses_an_unbeaten_item_and_points_to_the_default(r
 
 
 def test_a_sweep_is_evenly_spaced(rank):
-    scores = rank("sweep.csv")["score"]
+    scores = rank("sweep.csv", "--method smoothed")["score"]
     assert list(scores.index) == ["Ash", "Birch", "Cedar", "Elm", "Fir"]
     assert list(scores.diff().dropna()) == approx([-log(3)] * 4, abs=1e-5)
 

@@ -132,7 +132,7 @@ def test_an_anchor_may_be_a_number_in_a_typed_file(tmp_path, capsys):
         ("rank", "--sheet One", "workbook"),
         ("rank", "--labels won lost", "--outcome"),
         ("rank", "--outcome home_score --wins home away", "only one"),
-        ("rank", "--neutral home", "--home"),
+        ("rank", "--neutral home --no-home", "--home"),
         ("rank", "--cluster home --cluster away", "--cluster is given twice"),
         ("rank", "--method mle --method wls", "--method is given twice"),
         ("rank", "--prior nan", "prior is nan"),
@@ -175,8 +175,8 @@ def test_long_work_shows_progress_only_on_a_terminal(monkeypatch, terminal):
     screen = io.StringIO()
     screen.isatty = lambda: terminal
     monkeypatch.setattr("sys.stderr", screen)
-    monkeypatch.setattr(cli, "PATIENCE", 0.002)
-    with cli._progress("Fitting"):
+    monkeypatch.setattr(cli.progress, "PATIENCE", 0.002)
+    with cli.progress.of("Fitting"):
         time.sleep(0.05)
         for _ in range(500 * terminal):
             time.sleep(0 if screen.getvalue() else 0.01)
@@ -202,7 +202,8 @@ def test_help_imports_no_numerical_library():
 def test_a_ranking_into_a_closed_pipe_is_quiet_and_needs_neither_torch_nor_matplotlib():
     imports, said = imported_by("rank", str(CASES / "sweep.csv"))
     assert "pandas" in imports and not imports & {"torch", "matplotlib"}
-    assert said == ["Read 4 rows on 5 items as winner and loser (winner, loser)."]
+    assert said[0] == "Read 4 rows on 5 items as winner and loser (winner, loser)."
+    assert all(line.startswith("The intervals are wide") for line in said[1:])
 
 
 def test_the_manuals_group_by_gives_the_leaderboard_of_the_whole_log(run):

@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 import pytest
-from oracles import data_file, incidence, maximum, pair_loglik, random_counts, random_data
+from oracles import incidence, maximum, pair_loglik, random_counts, random_data
 from scipy import linalg, special
 
 import pairrank as pr
@@ -19,6 +19,31 @@ CITATIONS = pr.Comparisons.from_counts(
     [33, 320, 284, 813, 276, 325],
 )
 
+# The 1987 American League East (Agresti, 2002): the row's wins and losses at home to the column.
+CLUBS = np.array(
+    ["Milwaukee", "Detroit", "Toronto", "New York", "Boston", "Cleveland", "Baltimore"]
+)
+RECORDS = """
+    .. 43 42 43 61 42 60
+    33 .. 42 43 60 61 43
+    25 43 .. 24 43 42 60
+    33 51 25 .. 43 42 61
+    51 25 33 42 .. 52 60
+    25 33 34 43 42 .. 24
+    25 15 16 24 16 34 ..
+"""
+BASEBALL = pr.Comparisons.from_counts(
+    *CLUBS[np.argwhere(~np.eye(7, dtype=bool)).T],
+    *np.divmod([int(record) for record in RECORDS.split() if record != ".."], 10),
+)
+# Paired tastings of six puddings (Davidson, 1970), with brands numbered from 0.
+PUDDING = pr.Comparisons.from_counts(
+    *np.tril_indices(6, -1)[::-1],
+    [19, 16, 19, 18, 23, 19, 13, 16, 16, 17, 18, 22, 13, 14, 11],
+    [22, 19, 19, 23, 19, 20, 19, 20, 15, 14, 21, 20, 18, 19, 21],
+    [16, 12, 10, 13, 9, 15, 18, 12, 17, 16, 12, 12, 10, 18, 12],
+)
+
 
 def test_citations_match_the_published_fits():
     mle = pr.fit(CITATIONS, "mle", anchor="Biometrika")
@@ -29,7 +54,7 @@ def test_citations_match_the_published_fits():
 
 
 def test_baseball_matches_the_published_home_effect():
-    ranking = pr.fit(pr.read(data_file("reference/baseball.csv")), "mle", home=True)
+    ranking = pr.fit(BASEBALL, "mle", home=True)
     assert ranking.effects["home"] == pytest.approx(
         {"estimate": 0.302261, "se": 0.130944}, abs=2e-6
     )
@@ -45,7 +70,7 @@ def test_baseball_matches_the_published_home_effect():
     ("method", "tolerance"), [("mle", 5e-5), ("wls", 0.01), ("smoothed", 1e-3)]
 )
 def test_pudding_matches_davidsons_tie_parameter(method, tolerance):
-    ranking = pr.fit(pr.read(data_file("reference/pudding.csv")), method, ties="davidson")
+    ranking = pr.fit(PUDDING, method, ties="davidson")
     assert ranking.effects["tie"]["estimate"] == pytest.approx(0.7468, abs=tolerance)
 
 
@@ -93,7 +118,9 @@ def test_smoothed_is_mle_after_virtual_games():
     design = np.sqrt(wins_a + wins_b)[:, None] * incidence(7, a, b).T
     hat = (design @ np.linalg.pinv(design)).diagonal()
     padded = pr.Comparisons.from_counts(a, b, wins_a + hat / 2, wins_b + hat / 2)
-    np.testing.assert_allclose(pr.fit(data).scores, pr.fit(padded, "mle").scores, atol=1e-8)
+    np.testing.assert_allclose(
+        pr.fit(data, "smoothed").scores, pr.fit(padded, "mle").scores, atol=1e-8
+    )
 
 
 @pytest.mark.parametrize("home", [False, True])
@@ -136,7 +163,8 @@ def test_one_game_between_two_large_leagues_sets_their_gap():
     graph = gallery.erdos_renyi(3000, 12, rng)
     wins = rng.integers(1, 1000, size=(2, 2 * len(graph.a)))
     a, b = np.r_[graph.a, graph.a + 3000, 0], np.r_[graph.b, graph.b + 3000, 3000]
-    scores = pr.fit(pr.Comparisons.from_counts(a, b, np.r_[wins[0], 1], np.r_[wins[1], 0])).scores
+    data = pr.Comparisons.from_counts(a, b, np.r_[wins[0], 1], np.r_[wins[1], 0])
+    scores = pr.fit(data, "smoothed").scores
     assert scores[0] - scores[3000] == pytest.approx(np.log(3), abs=1e-3)
 
 
@@ -215,7 +243,7 @@ def test_a_home_effect_that_strength_could_explain_is_refused():
 def test_newton_raises_when_it_runs_out_of_steps():
     problem = pr.fit(CITATIONS).problem
     with pytest.raises(pr.ConvergenceError):
-        newton.maximise(problem, problem.model.terms, most_steps=2)
+        newton.maximise(problem, most_steps=2)
 
 
 def test_firth_converges_on_a_sparse_field_of_mismatches():

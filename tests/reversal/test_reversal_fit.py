@@ -41,9 +41,9 @@ def test_the_coupled_network_is_its_scores_plus_lambda_times_its_decoy_part():
     np.testing.assert_allclose(model.probabilities(), expit(logits))
 
 
-def test_the_btl_baseline_is_the_default_ranking():
+def test_the_btl_baseline_is_the_smoothed_ranking():
     data = counts(*HANDS, [9, 2, 5], 1)
-    expected = pr.fit(data).probability("rock", "paper")
+    expected = pr.fit(data, "smoothed").probability("rock", "paper")
     assert reversal.fit(data, "btl").probability("rock", "paper") == pytest.approx(expected)
 
 

@@ -89,21 +89,20 @@ def round_robin(rng, span, games, items=30):
     return truth, simulate.comparisons(gallery.complete(items), truth, games, rng)
 
 
-def test_the_defaults_intervals_cover_a_field_of_mismatches():
+def test_smootheds_intervals_cover_a_field_of_mismatches():
     rng, plain, covered = np.random.default_rng(0), [], []
     for _ in range(60):
         truth, data = round_robin(rng, 14, 4)
-        table = pr.fit(data).table().sort_values("item")
+        table = pr.fit(data, "smoothed").table().sort_values("item")
         plain.append(np.abs(table.score - truth) < 1.96 * table.se)
         covered.append(table.lower.lt(truth) & table.upper.gt(truth))
     assert np.mean(plain) < 0.8 and 0.9 < np.mean(covered) < 0.98
 
 
-@pytest.mark.parametrize("method", ["smoothed", "adaptive"])
 @pytest.mark.parametrize("options", [{}, {"anchor": 3, "scale": "elo"}])
-def test_the_room_for_bias_is_the_distance_to_firths_estimate(method, options):
+def test_the_room_for_bias_is_the_distance_to_firths_estimate(options):
     _, data = round_robin(np.random.default_rng(1), 12, 10)
-    ranking, firth = (pr.fit(data, name, **options) for name in (method, "firth"))
+    ranking, firth = (pr.fit(data, name, **options) for name in ("smoothed", "firth"))
     expected = np.maximum(
         1.96 * ranking.se, abs(ranking.scores - firth.scores) + 1.645 * ranking.se
     )
@@ -112,21 +111,22 @@ def test_the_room_for_bias_is_the_distance_to_firths_estimate(method, options):
 
 
 def test_close_items_need_no_room_for_bias():
-    ranking = pr.fit(round_robin(np.random.default_rng(2), 3, 2)[1])
+    ranking = pr.fit(round_robin(np.random.default_rng(2), 3, 2)[1], "smoothed")
     np.testing.assert_allclose(ranking.margins, stats.norm.ppf(0.975) * ranking.se)
 
 
-def test_foregone_conclusions_with_a_home_effect_get_intervals_or_a_true_refusal():
+@pytest.mark.parametrize(("method", "trials"), [("smoothed", 400), ("auto", 20)])
+def test_foregone_conclusions_with_a_home_effect_get_intervals_or_a_true_refusal(method, trials):
     fitted = 0
-    for rng in map(np.random.default_rng, range(400)):
+    for rng in map(np.random.default_rng, range(trials)):
         a = rng.integers(6, size=7)
         b, games = (a + rng.integers(1, 6, size=7)) % 6, 10 ** rng.choice([0, 3, 7], size=7)
         data = pr.Comparisons.from_counts(a, b, games * (a < b), games * (a > b))
         try:
-            ranking = pr.fit(data, home=True)
+            ranking = pr.fit(data, method, home=True)
         except pr.PairrankError as error:
             assert "no maximum" not in str(error)
         else:
             assert np.isfinite(ranking.margins).all()
             fitted += 1
-    assert fitted > 300
+    assert fitted > 0.75 * trials

@@ -1,0 +1,84 @@
+"""The posterior mean under a Gaussian prior, by a form of expectation propagation (Minka, 2001).
+
+The posterior's mode will not do when games are few: it treats each opponent's score as known, and
+so finds too little spread. Here a contest is judged against what all the *other* contests say.
+
+- They leave its gap uncertain, which flattens the link by a `slope` (see `blur_slope`).
+- The fitted gap has already moved toward the result, by the contest's leverage `h`. So the surprise
+  that the others see is the fitted one times the `gain` `1 / (1 - h)`.
+
+Newton's method then fits `gain · ℓ(slope · gap)`, and the two are revised at each step.
+"""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pairrank.arrays import Floats
+from pairrank.circuit.tree_like import TreeLike
+from pairrank.estimators.newton import maximise
+from pairrank.estimators.problem import Estimate, Problem
+from pairrank.models.base import Blur
+from pairrank.models.information import Terms
+from pairrank.models.outcomes import Game, blur_slope
+from pairrank.models.ties import has_half_wins
+
+LAST_STEP = 2e-3
+DAMPING = 0.9  # Each revision counts less than the last, so that they cannot swing for ever.
+MOST_LEVERAGE = 2 / np.pi  # No one contest can have more, however vague its gap was.
+
+
+class Propagation:
+    """Fits one likelihood under one prior after another, and keeps the variances between them.
+
+    Only a share `doubt` of each gap's variance is allowed for. With 0, the fit is the mode.
+    """
+
+    def __init__(self, problem: Problem, doubt: float) -> None:
+        self.model, self.doubt, self.noise = problem.model, doubt, _typical_noise(problem)
+        self.even = self.model.terms(np.zeros_like(problem.start)).conductance
+        self.terms = self.model.terms(problem.start).scaled(1 / self.noise)
+        self.tree = TreeLike(self.model.graph, self.terms.conductance, self.terms.conductance)
+        # A contest of any size is blurred as one game is, by the mean variance of its gaps.
+        game = Game(self.model.link, 1.0, "tie" in self.model.effects).conductance(np.zeros(1))
+        self.to_ratio = game / np.maximum(self.model.per_contest(self.even), 1e-300)
+        self.blur, self.rate = np.ones((2, len(self.to_ratio))), 1.0
+
+    def fit(self, problem: Problem) -> Estimate:
+        """The posterior mean, with the conductances that give its covariance."""
+        ground, self.rate = problem.prior.ground, 1.0
+        self.tree.sweep(self.terms.conductance, ground)
+        last_step = LAST_STEP * max(problem.prior.width or 0, 1)
+        estimate = maximise(problem, lambda at: self._revise(at, ground), last_step=last_step)
+        self.tree.sweep(self.terms.conductance, ground)
+        noise = None if self.noise == 1 else np.full(len(self.even), 1 / self.noise)
+        return replace(estimate, weighting=self.terms, noise=noise)
+
+    def variances(self, estimate: Estimate) -> Floats:
+        """The posterior variance of each score in the last fit, as if the graph had no loops."""
+        return 1 / self.tree.to_ground(estimate.prior.ground)
+
+    def _revise(self, parameters: Floats, ground: Floats | float) -> Terms:
+        model, conductance = self.model, self.terms.conductance
+        variance = self.doubt * self.tree.sweep(conductance, ground)
+        gain = 1 / (1 - np.minimum(model.per_contest(conductance * variance), MOST_LEVERAGE))
+        slope = blur_slope(gain * model.per_contest(self.even * variance) * self.to_ratio)
+        self.blur += self.rate * (np.array([slope, gain / self.noise]) - self.blur)
+        self.rate *= DAMPING
+        self.terms = model.terms(parameters, Blur(*self.blur))
+        return self.terms
+
+
+def _typical_noise(problem: Problem) -> float:
+    """The variance of a typical result over what the likelihood assumes, which it is divided by.
+
+    Half wins lower it, and uneven importance weights raise it.
+    """
+    model, graph, noise = problem.model, problem.model.graph, 1.0
+    if has_half_wins(model):
+        noise -= np.sum(model.pairs.ties / model.pairs.games) / (len(graph.a) + 1)
+    if model.data.weight is not None:
+        played = graph.totals(model.schedule)
+        weighted = graph.totals(model.schedule * problem.game_weight)
+        noise *= np.exp(np.log(weighted[played > 0] / played[played > 0]).mean())
+    return float(noise)

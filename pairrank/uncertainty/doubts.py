@@ -1,0 +1,113 @@
+"""What the default's errors add for not knowing its prior, so that they span every plausible fit.
+
+- The *levels* of a schedule whose parts rarely meet may not be what the prior expects.
+- A *provisional* item may not be like the others, so its error rests on its own games.
+- The *scale* may be wider than the fit believes. That only stretches the scores, so it widens their
+  intervals, and leaves the ranks alone.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pairrank.arrays import Flags, Floats
+from pairrank.circuit.resistance import MOST_EXACT_ITEMS, gap_variances
+from pairrank.estimators.auto import BOLD, Learned, learn_prior
+from pairrank.estimators.levels import WIDEST_SPREAD, Levels
+from pairrank.estimators.problem import Estimate, Problem
+from pairrank.estimators.propagation import Propagation
+
+LEVEL_PROBES = 32
+WIDEST = 5.0  # The bold width stops here, or at twice the cautious one.
+
+
+@dataclass(frozen=True, eq=False)
+class Doubts:
+    """The doubts about an estimate. There are none unless it learned its prior."""
+
+    problem: Problem
+    estimate: Estimate
+    provisional: Flags
+
+    @cached_property
+    def levels(self) -> Floats:
+        """Columns `U`, with `U Uᵀ` the noise in the shift of levels, plus the shift not made."""
+        if (check := self._check) is None:
+            return np.empty((self.problem.model.graph.n, 0))
+        return check.doubts(MOST_EXACT_ITEMS, LEVEL_PROBES)
+
+    @property
+    def share(self) -> float:
+        """The weight that a prediction gives to `levels`: the share of the shift that was made."""
+        return 0.0 if self._check is None else self._check.share
+
+    def level_variances(self, i: Any, j: Any) -> Floats:
+        """What the levels add to the variance of `score[i] - score[j]`."""
+        if 0 < len(self.levels) <= self.levels.shape[1]:
+            return gap_variances(self._level_matrix, i, j)
+        gaps = self.levels.take(i, axis=0) - self.levels.take(j, axis=0)
+        return np.einsum("...k,...k->...", gaps, gaps)
+
+    def order_variances(self, i: Any, j: Any) -> Floats:
+        """What the doubts that could change the order of two items add to their gap's variance."""
+        return self.level_variances(i, j) + (self._unlike[i] + self._unlike[j]) * (i != j)
+
+    def gap_variances(self, i: Any, j: Any) -> Floats:
+        """What all three add to the variance of `score[i] - score[j]`."""
+        stretch, more = self._scale
+        of_scale = (stretch[i] - stretch[j]) ** 2 + (more[i] + more[j]) * (i != j)
+        return self.order_variances(i, j) + of_scale
+
+    def variances(self) -> Floats:
+        """What they add to the variance of each score."""
+        stretch, more = self._scale
+        return np.sum(self.levels**2, axis=1) + self._unlike + stretch**2 + more
+
+    def notices(self, variances: Floats) -> list[str]:
+        """A line for each doubt that adds more than the posterior's own `variances`."""
+        stretch, more = self._scale
+        reasons = {
+            "parts of the schedule rarely meet, and may differ in level": self.levels**2,
+            "games or upsets are too few to say how far apart the items are": stretch**2 + more,
+        }
+        return [
+            f"The intervals are wide because {reason}."
+            for reason, added in reasons.items()
+            if added.sum() > variances.sum()
+        ]
+
+    @property
+    def _check(self) -> Levels | None:
+        return self.estimate.levels if isinstance(self.estimate, Learned) else None
+
+    @cached_property
+    def _level_matrix(self) -> Floats:
+        return self.levels @ self.levels.T
+
+    @cached_property
+    def _unlike(self) -> Floats:
+        """The variance that a provisional item gains if it may be anywhere in the widest field."""
+        if (check := self._check) is None:
+            return np.zeros(len(self.provisional))
+        own = np.maximum(1 / check.variances - self.estimate.prior.ground, 0)
+        more = np.maximum(1 / (own + WIDEST_SPREAD**-2) - check.variances, 0)
+        return np.where(self.provisional, more, 0)
+
+    @cached_property
+    def _scale(self) -> Floats:
+        """How far the bold stance moves each score, and how much more variance it leaves."""
+        graph, cautious = self.problem.model.graph, self.estimate.prior
+        if (check := self._check) is None or cautious.width is None:
+            return np.zeros((2, graph.n))
+        start = self.estimate.parameters.copy()
+        start[: graph.n] -= check.share * check.shift
+        problem = replace(self.problem, start=start, prior=cautious)
+        propagation = Propagation(problem, BOLD.doubt)
+        stance = replace(BOLD, widest=max(WIDEST, 2 * cautious.width))
+        bold = learn_prior(problem, propagation, stance)
+        # The variance of a group's mean is the prior's, and centring takes it out.
+        of_means = (1 / bold.prior.ground - 1 / cautious.ground) / graph.group_sizes[graph.groups]
+        more = np.maximum(propagation.variances(bold) - check.variances - of_means, 0)
+        return np.array([(bold.parameters - start)[: graph.n], more])

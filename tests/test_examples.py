@@ -1,0 +1,36 @@
+"""The examples in the README and in the docstrings give the output that they show."""
+
+import doctest
+import io
+import re
+from pathlib import Path
+
+import pytest
+
+import pairrank as pr
+from pairrank import reversal
+
+PUBLIC = [
+    *(pr.read, pr.fit, pr.suggest, pr.weak_links, pr.forecast, pr.cycle_test, reversal.fit),
+    *(pr.Comparisons.from_counts, pr.Orders.from_places, pr.Ranking),
+]
+
+
+def test_the_readmes_example(capsys):
+    readme = (Path(__file__).parents[1] / "README.md").read_text(encoding="utf-8")
+    code, shown = re.search(r"```python\n(.*?)```\s+```text\n(.*?)```", readme, re.DOTALL).groups()
+    exec(code, {})
+    assert capsys.readouterr().out.split() == shown.split()
+
+
+@pytest.mark.parametrize("public", PUBLIC, ids=lambda public: public.__qualname__)
+def test_the_example_in_a_docstring(public):
+    names = {"pr": pr, "io": io, "reversal": reversal}
+    example = doctest.DocTestParser().get_doctest(public.__doc__, names, "example", None, None)
+    result = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE).run(example)
+    assert result.attempted and not result.failed
+
+
+def test_every_public_function_has_its_example_run():
+    functions = {getattr(pr, name) for name in pr.__all__ if name.islower()}
+    assert functions <= set(PUBLIC)
