@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book test preview lab report bench lint test-built pins clean help
+.PHONY: book test preview lab report bench accuracy lint test-built pins clean help
 .NOTPARALLEL:
 
 book: .venv/has-book ## Build _build/html/index.html. SEED=7 uses other random numbers
@@ -27,6 +27,9 @@ report: .venv/has-book ## Write _build/report.html about your own file: DATA=fil
 
 bench: .venv-bench/has-bench ## Time pairrank and its peers, to CSV under benchmarks/
 	.venv-bench/bin/python -m benchmarks $(OPTIONS)
+
+accuracy: .venv/has-book ## Score the methods on real games and known truths, to CSV
+	$(BIN)/python -m benchmarks.accuracy $(OPTIONS)
 
 lint: .venv/has-dev ## Run ruff and mypy
 	$(BIN)/ruff check .

@@ -23,17 +23,18 @@ OUTLIER_MARGIN = 4.0
 class Stance:
     """How readily a fit believes in a wide spread of strengths, where the results leave it open.
 
-    `typical` is the width when they say nothing of it. `doubt` is as for `Propagation`.
+    `typical` is the width when they say nothing of it, and `widest` the most that it may be.
+    `doubt` is as for `Propagation`.
     """
 
     typical: float
     doubt: float
-    widest: float = np.inf
+    widest: float
 
 
 # Too wide a prior costs accuracy, and too narrow a one coverage. So the scores take the cautious
 # stance, and their errors the bold one.
-CAUTIOUS, BOLD = Stance(0.7, 0.9), Stance(4.0, 1.0)
+CAUTIOUS, BOLD = Stance(0.7, 0.8, 10.0), Stance(10.0, 1.0, 5.0)
 
 
 @dataclass(frozen=True, eq=False)
@@ -84,7 +85,10 @@ def _fit(propagation: Propagation, stance: Stance, problem: Problem) -> tuple[Es
     estimate, prior = propagation.fit(problem), problem.prior
     usual = prior.ground * width**2  # 1, and less for an outlier
     squares = np.sum((usual * prior.deviations(graph, estimate.parameters)) ** 2)
-    determined = np.sum(usual * (1 - prior.ground * propagation.variances(estimate)))
+    own_share = 1 - prior.ground * propagation.variances(estimate)
+    # An item with heavy importance weights may stray by luck, or may not: the stances differ.
+    noise = propagation.item_noise if stance is CAUTIOUS else 1
+    determined = np.sum(usual * own_share * (own_share + (1 - own_share) * noise))
     variance = mackay(squares, determined, size=width, count=width / stance.typical)
     return estimate, min(variance, stance.widest**2)
 

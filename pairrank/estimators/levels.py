@@ -18,11 +18,11 @@ from pairrank.arrays import Floats
 from pairrank.circuit.laplacian import Laplacian
 from pairrank.circuit.resistance import MOST_EXACT_LEVERAGE_ITEMS, probed_root
 
-AVERAGINGS = 6
+AVERAGINGS = 5
 PROBES = 8
 WIDEST_SPREAD = 4.0  # No field is taken to be wider than this, unless the results say so.
 # Squared shifts, as shares of the posterior variance.
-NEGLIGIBLE, MOST_UNTRUSTED = 0.01, 0.6
+NEGLIGIBLE, MOST_UNTRUSTED = 0.01, 0.75
 # In standard deviations above chance: the size that is likely real, and that is surely so.
 LIKELY, SURE = 0.5, 3.0
 # For each sign of a fixed schedule, where trust is full and where it ends.
@@ -91,18 +91,21 @@ class Levels:
         return float(max(signs))
 
     @cached_property
-    def _real_shares(self) -> Floats:
-        """The share that is likely real, `1 - by chance / ‖shift‖²` as James and Stein take it.
+    def _real_shares(self) -> tuple[float, float]:
+        """The share that is likely real, `1 - by chance / size` as James and Stein take it.
 
-        The share that is surely real squares that ratio, so that a plain shift is kept whole.
+        A shift may be large in the scores, as along a chain, or in the gaps, as among many small
+        leagues. The share that is surely real squares the ratio, to keep a plain shift whole.
         """
-        size, negligible = self.shift @ self.shift, NEGLIGIBLE * self.variances.sum()
-        if size <= negligible:
-            return np.zeros(2)
+        shift, games = self.shift, self._games_alone
+        negligible = NEGLIGIBLE * self.variances.sum() / max(shift @ shift, 1e-300)
+        if negligible >= 1:
+            return 0.0, 0.0
         noise = self.noise(MOST_EXACT_LEVERAGE_ITEMS, PROBES)
-        gram = noise.T @ noise
-        by_chance = np.trace(gram) + np.array([LIKELY, SURE]) * np.sqrt(2 * np.sum(gram**2))
-        return np.maximum(1 - ((by_chance + negligible) / size) ** np.array([1, 2]), 0)
+        in_scores = noise.T @ noise / (shift @ shift)
+        in_gaps = noise.T @ (games @ noise) / (shift @ (games @ shift))
+        likely = min(_by_chance(in_scores, LIKELY), _by_chance(in_gaps, LIKELY)) + negligible
+        return max(1 - likely, 0), max(1 - (_by_chance(in_scores, SURE) + negligible) ** 2, 0)
 
     @cached_property
     def _shortening(self) -> float:
@@ -136,3 +139,8 @@ class Levels:
         for _ in range(AVERAGINGS):
             values = values - ((neighbours @ values).T / (2 * neighbours.degree)).T
         return neighbours.graph.centre(values)
+
+
+def _by_chance(gram: Floats, deviations: float) -> float:
+    """The mean of `zᵀ gram z` for standard normal `z`, plus so many standard deviations."""
+    return float(np.trace(gram) + deviations * np.sqrt(2 * np.sum(gram**2)))

@@ -35,7 +35,8 @@ class Propagation:
     """
 
     def __init__(self, problem: Problem, doubt: float) -> None:
-        self.model, self.doubt, self.noise = problem.model, doubt, _typical_noise(problem)
+        self.model, self.doubt = problem.model, doubt
+        self.noise, self.item_noise = _noise(problem)
         self.even = self.model.terms(np.zeros_like(problem.start)).conductance
         self.terms = self.model.terms(problem.start).scaled(1 / self.noise)
         self.tree = TreeLike(self.model.graph, self.terms.conductance, self.terms.conductance)
@@ -69,16 +70,17 @@ class Propagation:
         return self.terms
 
 
-def _typical_noise(problem: Problem) -> float:
+def _noise(problem: Problem) -> tuple[float, Floats | float]:
     """The variance of a typical result over what the likelihood assumes, which it is divided by.
 
-    Half wins lower it, and uneven importance weights raise it.
+    Half wins lower it, and uneven importance weights raise it. Also each item's, relative to that.
     """
-    model, graph, noise = problem.model, problem.model.graph, 1.0
+    model, graph, typical = problem.model, problem.model.graph, 1.0
     if has_half_wins(model):
-        noise -= np.sum(model.pairs.ties / model.pairs.games) / (len(graph.a) + 1)
-    if model.data.weight is not None:
-        played = graph.totals(model.schedule)
-        weighted = graph.totals(model.schedule * problem.game_weight)
-        noise *= np.exp(np.log(weighted[played > 0] / played[played > 0]).mean())
-    return float(noise)
+        typical -= float(np.sum(model.pairs.ties / model.pairs.games)) / (len(graph.a) + 1)
+    if model.data.weight is None:
+        return typical, 1.0
+    played = graph.totals(model.schedule)
+    weight = graph.totals(model.schedule * problem.game_weight) / np.maximum(played, 1e-300)
+    usual = float(np.exp(np.log(weight[played > 0]).mean()))
+    return typical * usual, weight / usual

@@ -21,6 +21,11 @@ from pairrank.models.information import Terms
 from pairrank.models.links import LOGIT, Link
 
 
+# The stages of one order overlap, so its leverage counts for less, by this power of their number.
+# It is the least at which a lone order, of any length, is no evidence of a wide spread.
+OVERLAP = 0.7
+
+
 class Block(NamedTuple):
     """The contests of one size: a row each, and a column for each place."""
 
@@ -125,7 +130,7 @@ class PlackettLuceModel:
 
     def per_contest(self, values: Floats) -> Floats:
         totals = sums(self.contest, self._shares * values[self.edge], len(self.data.sizes))
-        return totals / (self.data.sizes - 1)
+        return totals / (self.data.sizes - 1) / self.data.placed**OVERLAP
 
     @cached_property
     def _shares(self) -> Floats:

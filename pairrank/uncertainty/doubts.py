@@ -19,8 +19,7 @@ from pairrank.estimators.levels import WIDEST_SPREAD, Levels
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.estimators.propagation import Propagation
 
-LEVEL_PROBES = 32
-WIDEST = 5.0  # The bold width stops here, or at twice the cautious one.
+FEWEST_PROBES, MOST_PROBES, MOST_ENTRIES = 16, 256, 3_000_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +35,8 @@ class Doubts:
         """Columns `U`, with `U Uᵀ` the noise in the shift of levels, plus the shift not made."""
         if (check := self._check) is None:
             return np.empty((self.problem.model.graph.n, 0))
-        return check.doubts(MOST_EXACT_ITEMS, LEVEL_PROBES)
+        probes = np.clip(MOST_ENTRIES // len(self.provisional), FEWEST_PROBES, MOST_PROBES)
+        return check.doubts(MOST_EXACT_ITEMS, int(probes))
 
     @property
     def share(self) -> float:
@@ -105,7 +105,7 @@ class Doubts:
         start[: graph.n] -= check.share * check.shift
         problem = replace(self.problem, start=start, prior=cautious)
         propagation = Propagation(problem, BOLD.doubt)
-        stance = replace(BOLD, widest=max(WIDEST, 2 * cautious.width))
+        stance = replace(BOLD, widest=max(BOLD.widest, 2 * cautious.width))
         bold = learn_prior(problem, propagation, stance)
         # The variance of a group's mean is the prior's, and centring takes it out.
         of_means = (1 / bold.prior.ground - 1 / cautious.ground) / graph.group_sizes[graph.groups]
