@@ -102,3 +102,9 @@ def amounts(name: str, values: Any, length: int) -> Floats:
             f"{name} is {array.flat[bad]} at position {bad}: it must be finite and not negative"
         )
     return np.broadcast_to(array.astype(float), length)
+
+
+def read_only(array: Floats) -> Floats:
+    """`array`, which is kept and shared, and so must not be edited in place."""
+    array.flags.writeable = False
+    return array

@@ -1,9 +1,13 @@
+import copy
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
 from oracles import data_file, random_data
 
 import pairrank as pr
+from pairrank import reversal
 from pairrank.circuit import resistance
 from pairrank.experiments import gallery, simulate
 
@@ -177,3 +181,58 @@ def test_a_prior_replaces_the_virtual_games_and_does_not_shrink_twice():
     data = simulate.comparisons(gallery.erdos_renyi(100, 8, rng), rng.normal(size=100), 1, rng)
     default, posterior = (pr.fit(data, method, prior=2).scores for method in ("smoothed", "mle"))
     assert default.std() == pytest.approx(posterior.std(), rel=0.01)
+
+
+@pytest.mark.parametrize("method", ["auto", "smoothed"])
+def test_editing_what_a_ranking_returns_leaves_it_as_it_was(method):
+    ranking = pr.fit(random_data(np.random.default_rng(4)), method, home=True)
+    table, effects = ranking.table(), copy.deepcopy(ranking.effects)
+    for name in ("scores", "se", "margins", "groups"):
+        series = getattr(ranking, name)
+        series.iloc[0] = 99
+    edited = ranking.table()
+    edited.iloc[0, 2] = 99
+    ranking.effects["home"].clear()
+    for array in ranking.strengths, ranking.data.games:
+        with pytest.raises(ValueError, match="read-only"):
+            array[0] = 99
+    pd.testing.assert_frame_equal(ranking.table(), table)
+    assert ranking.effects == effects
+
+
+@pytest.mark.parametrize("method", ["auto", "smoothed"])
+@pytest.mark.parametrize("graph", [gallery.line(3001), gallery.grid(56, 56), gallery.line(9)])
+def test_a_ranking_can_be_pickled_whichever_solver_it_has_used(graph, method):
+    rng = np.random.default_rng(5)
+    ranking = pr.fit(simulate.comparisons(graph, np.zeros(graph.n), 9, rng), method)
+    table = ranking.table()
+    restored = pickle.loads(pickle.dumps(ranking))
+    pd.testing.assert_frame_equal(restored.table(), table)
+    assert restored.difference(0, 8) == ranking.difference(0, 8)
+
+
+def test_names_broadcast_against_each_other_and_against_venues():
+    ranking, names = pr.fit(random_data(np.random.default_rng(0)), home=True), np.arange(3)
+    matrix = ranking.probability(names[:, None], names, home=[True, False, True])
+    assert matrix[1, 2] == ranking.probability(1, 2, home=True)
+    assert matrix[2, 1] == ranking.probability(2, 1)
+    assert ranking.difference(names[:, None], names)[1][0, 2] == ranking.difference(0, 2)[1]
+    apart = pr.fit(pr.Comparisons.from_counts([0, 2], [1, 3], 2, 1))
+    for ask in apart.probability, apart.difference:
+        with pytest.raises(pr.NotConnectedError, match="0 and 2"):
+            ask(np.array([[0], [1]]), np.array([1, 2]))
+
+
+@pytest.mark.parametrize("typed", ["birch", "Brich", "Birch "])
+def test_an_unknown_name_gets_the_nearest_wherever_a_name_is_taken(typed):
+    ranking = pr.fit(THREE_TO_ONE)
+    for ask in (
+        lambda: ranking.probability("Ash", typed),
+        lambda: ranking.difference([typed], "Ash"),
+        lambda: pr.fit(THREE_TO_ONE, anchor=typed),
+        lambda: pr.fit(THREE_TO_ONE, prior=1, prior_mean={typed: 1}),
+        lambda: pr.forecast(ranking, [("Ash", typed)]),
+        lambda: reversal.fit(THREE_TO_ONE).probability("Ash", typed),
+    ):
+        with pytest.raises(pr.InputError, match="did you mean 'Birch'"):
+            ask()

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Flags, Floats, Ints, amounts, encode, sums
+from pairrank.arrays import Flags, Floats, Ints, amounts, encode, read_only, sums
 from pairrank.data.pairs import Pairs, tally
 from pairrank.errors import InputError
 
@@ -102,9 +102,9 @@ class Comparisons:
     def games(self) -> Floats:
         """The number of comparisons of each item."""
         if self.weight is None:
-            return self.pairs.graph.totals(self.pairs.games)
+            return read_only(self.pairs.graph.totals(self.pairs.games))
         n, counted = len(self.items), self.row_games * (self.weight > 0)
-        return sums(self.a, counted, n) + sums(self.b, counted, n)
+        return read_only(sums(self.a, counted, n) + sums(self.b, counted, n))
 
     @cached_property
     def pairs(self) -> Pairs:

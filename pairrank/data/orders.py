@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Floats, Ints, amounts, encode, sums
+from pairrank.arrays import Floats, Ints, amounts, encode, read_only, sums
 from pairrank.data.comparisons import Comparisons, as_clusters, join_annotations, scaled_weights
 from pairrank.errors import EntryError, InputError
 
@@ -113,7 +113,7 @@ class Orders:
     def games(self) -> Floats:
         """The number of contests of each item."""
         counted = self.count if self.weight is None else self.count * (self.weight > 0)
-        return sums(self.members, np.repeat(counted, self.sizes), len(self.items))
+        return read_only(sums(self.members, np.repeat(counted, self.sizes), len(self.items)))
 
     def as_pairs(self) -> Comparisons:
         """Every win that the contests imply. These are not independent: fit the orders instead."""

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Floats
+from pairrank.arrays import Floats, read_only
 from pairrank.errors import InputError
 from pairrank.models.base import Likelihood
 from pairrank.models.information import Information, Terms
@@ -88,4 +88,4 @@ class Estimate:
     def __post_init__(self) -> None:
         if not np.isfinite(self.parameters).all():
             raise InputError("the counts are too large or too small to compute with")
-        self.parameters.flags.writeable = False
+        read_only(self.parameters)

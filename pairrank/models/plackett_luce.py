@@ -20,7 +20,6 @@ from pairrank.models.base import Blur, RowTerms
 from pairrank.models.information import Terms
 from pairrank.models.links import LOGIT, Link
 
-
 # The stages of one order overlap, so its leverage counts for less, by this power of their number.
 # It is the least at which a lone order, of any length, is no evidence of a wide spread.
 OVERLAP = 0.7

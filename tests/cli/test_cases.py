@@ -142,3 +142,25 @@ def test_a_bias_to_the_left_is_hinted_at_and_then_measured(rank):
     plain, fitted = (rank("left_bias.csv", f"--method mle {o}").attrs for o in ("", "--home"))
     assert "--home" in plain["said"] and plain["effects"] == {}
     assert fitted["effects"]["home"]["estimate"] == approx(log(3))
+
+
+def test_a_ladder_of_equal_players_finds_nothing(rank):
+    table = rank("ladder_equal_players.csv")
+    assert ((table.lower > 0) | (table.upper < 0)).sum() == 0
+    ranking = pr.fit(pr.read(CASES / "ladder_equal_players.csv"))
+    assert ranking.probability(table.index[0], table.index[-1]) < 0.7
+
+
+def test_with_no_option_a_bias_to_the_left_is_allowed_for(rank):
+    assert rank("left_bias.csv", "--anchor Birch").score["Ash"] == approx(0, abs=0.05)
+    without = rank("left_bias.csv", "--anchor Birch --no-home")
+    assert without.score["Ash"] > 0.4 and "home" not in without.attrs["said"]
+
+
+@pytest.mark.parametrize("options", ["", "--method smoothed"])
+def test_there_is_no_hint_to_try_what_would_be_refused(rank, options):
+    assert "--home" not in rank("star_hint.csv", options).attrs["said"]
+
+
+def test_a_judge_who_never_errs_shows_no_cycles():
+    assert pr.cycle_test(pr.read(CASES / "perfect_order.csv")).p_value == 1

@@ -1,3 +1,4 @@
+from functools import partial
 from itertools import islice
 
 import numpy as np
@@ -6,7 +7,7 @@ from oracles import dense_laplacian
 from scipy import optimize, special
 
 import pairrank as pr
-from pairrank.experiments import gallery
+from pairrank.experiments import gallery, schedules
 from pairrank.experiments.schedules import campaign
 from pairrank.experiments.theory import best_saving
 
@@ -35,10 +36,34 @@ def test_a_guided_campaign_plays_closer_games_than_a_random_one():
     assert mean_gap(pr.suggest) < 0.7 * mean_gap(None)
 
 
-def test_guidance_does_not_entrench_noise_among_equal_items():
-    def error(choose, seed):
-        batches = campaign(np.zeros(30), 60, np.random.default_rng(seed), choose)
-        return pr.fit(next(islice(batches, 5, None))).strengths.var()
+def test_guidance_does_not_pair_equal_items_by_their_luck():
+    *_, before, after = islice(campaign(np.zeros(60), 60, np.random.default_rng(0), pr.suggest), 8)
+    luck = pr.fit(before).strengths
+    assert np.corrcoef(luck[after.a[-60:]], luck[after.b[-60:]])[0, 1] < 0.3
 
-    guided, random = (np.mean([error(c, seed) for seed in range(8)]) for c in (pr.suggest, None))
-    assert guided < 1.2 * random
+
+def test_in_a_knockout_all_but_the_winner_lose_once():
+    data = schedules.knockout(np.zeros(11), 1, np.random.default_rng(0))
+    assert sorted(np.bincount(data.b, minlength=11)) == [0] + [1] * 10
+
+
+def test_a_swiss_tournament_of_four_rounds_gives_binomial_totals():
+    data = schedules.swiss(np.zeros(16), 4, np.random.default_rng(0))
+    assert np.bincount(np.bincount(data.a, minlength=16)).tolist() == [1, 4, 6, 4, 1]
+
+
+def test_divisions_meet_only_the_next_and_only_at_the_border():
+    data = schedules.divisions(np.arange(12.0), 3, 2, np.random.default_rng(0))
+    assert np.bincount(np.abs(data.a // 4 - data.b // 4)).tolist() == [3 * 6, 2 * 2]
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        partial(schedules.ladder, challenges=3000, reach=1),
+        partial(schedules.matchmaking, rounds=300),
+    ],
+)
+def test_a_schedule_that_reacts_ends_by_pairing_near_equals(play):
+    data = play(5.0 * np.arange(20), rng=np.random.default_rng(0))
+    assert np.abs(data.a - data.b)[-100:].mean() < 2

@@ -113,3 +113,18 @@ def test_other_input_is_refused():
         cycle_test(Comparisons.from_counts(*HANDS, 1.5, 0.5))
     with pytest.raises(InputError, match="not orders"):
         cycle_test(Orders.from_places([1, 1, 1], [1, 2, 3], ["a", "b", "c"]))
+
+
+@pytest.mark.parametrize(("spread", "k"), [(6, 10), (15, 3), (40, 30)])
+def test_rare_upsets_raise_no_alarm(spread, k):
+    def p_value(rng):
+        (a, b), s = np.triu_indices(8, 1), rng.normal(0, spread, 8)
+        wins = rng.binomial(k, expit(s[a] - s[b]))
+        return cycle_test(Comparisons.from_counts(a, b, wins, k - wins)).p_value
+
+    assert sum(p_value(np.random.default_rng(seed)) <= 0.05 for seed in range(30)) <= 4
+
+
+def test_a_cycle_is_still_found_below_a_champion_who_never_loses():
+    champion = Comparisons.from_counts(["well"] * 3, HANDS[0], 100, 0)
+    assert cycle_test(Comparisons.from_counts(*HANDS, 90, 10) + champion).p_value < 1e-6
