@@ -94,3 +94,16 @@ def test_the_gain_under_davidsons_ties_is_that_of_one_more_typical_game():
 
     fall = (fitted(20).se ** 2).sum() - (fitted(21).se ** 2).sum()
     assert pr.suggest(fitted(20), 1).gain[0] == pytest.approx(fall)
+
+
+@pytest.mark.parametrize(("spread", "games", "is_matched"), [(0.5, 1, False), (1.5, 3, True)])
+def test_equals_are_paired_only_once_the_scores_are_reliable(spread, games, is_matched):
+    rng = np.random.default_rng(4)
+    a = np.tile(np.arange(100), 4)
+    b = (a + np.repeat([1, 11, 29, 47], 100)) % 100
+    truth = rng.normal(0, spread, 100)
+    wins = rng.binomial(games, special.expit(truth[a] - truth[b]))
+    ranking = pr.fit(pr.Comparisons.from_counts(a, b, wins, games - wins))
+    picks = pr.suggest(ranking, 50)
+    likeness = np.corrcoef(ranking.scores[picks.a], ranking.scores[picks.b])[0, 1]
+    assert likeness > 0.6 if is_matched else likeness < 0.2

@@ -96,3 +96,18 @@ def test_where_probes_are_used_names_move_a_score_by_under_a_tenth_of_its_error(
     before, after = pr.fit(data), pr.fit(renamed)
     assert before.doubts.share > 0.5
     assert 0 < np.abs((after.strengths[names] - before.scores) / before.se).max() < 0.1
+
+
+def test_many_small_leagues_with_little_evidence_each_add_up():
+    rng = np.random.default_rng(3)
+    truth = np.repeat(rng.normal(0, 1.5, 40), 10) + rng.normal(0, 0.4, 400)
+    a = rng.integers(400, size=1600)
+    at_home = a // 10 * 10 + (a + rng.integers(1, 10, 1600)) % 10
+    b = np.where(rng.random(1600) < 0.9, at_home, (a + rng.integers(1, 400, 1600)) % 400)
+    won = rng.random(1600) < 1 / (1 + np.exp(truth[b] - truth[a]))
+    ranking = pr.fit(pr.Comparisons.from_counts(a, b, won, ~won))
+    levels = ranking.estimate.levels
+    unshifted = ranking.strengths - levels.share * levels.shift
+    assert metrics.squared_error(ranking.scores, truth) < 0.8 * metrics.squared_error(
+        unshifted, truth
+    )

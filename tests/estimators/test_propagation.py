@@ -153,3 +153,15 @@ def test_equal_records_in_a_round_robin_share_a_rank(home):
 def test_equal_records_against_other_opponents_do_not():
     scores = pr.fit(counts(list("axcc"), list("bybd"), [3, 3, 9, 9], 1)).scores
     assert scores["a"] != pytest.approx(scores["x"], abs=0.01)
+
+
+def test_a_field_that_follows_the_prior_seldom_has_an_outlier():
+    def has_outlier(rng):
+        data = simulate.comparisons(gallery.erdos_renyi(100, 20, rng), rng.normal(size=100), 9, rng)
+        return np.any(pr.fit(data).estimate.prior.outlying)
+
+    assert sum(has_outlier(np.random.default_rng(seed)) for seed in range(150)) <= 6
+
+
+def test_with_no_upset_at_all_the_width_stops_at_ten():
+    assert pr.fit(counts(*np.triu_indices(40, 1), 100, 0)).prior_width == pytest.approx(10, 0.02)

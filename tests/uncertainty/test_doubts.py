@@ -7,6 +7,7 @@ import pytest
 
 import pairrank as pr
 from pairrank.experiments import gallery, schedules, simulate
+from pairrank.uncertainty import doubts
 
 SCHEDULES = {
     "random": lambda s, rng: simulate.comparisons(gallery.erdos_renyi(60, 15, rng), s, 2, rng),
@@ -70,3 +71,15 @@ def test_a_long_ladders_doubts_stop_at_the_widest_field():
 def test_plenty_of_mixed_games_leave_no_notice():
     rng = np.random.default_rng(3)
     assert pr.fit(SCHEDULES["random"](rng.normal(size=60), rng)).notices == []
+
+
+def test_one_game_says_nothing_of_the_scale():
+    assert 3 < pr.fit(pr.Comparisons.from_counts(["a"], ["b"], 1, 0)).difference("a", "b")[1] < 9
+
+
+def test_probed_doubts_are_close_to_the_exact_ones(monkeypatch):
+    rng = np.random.default_rng(4)
+    data = simulate.comparisons(gallery.grid(25, 25), rng.normal(size=625), 2, rng)
+    exact = pr.fit(data).se
+    monkeypatch.setattr(doubts, "MOST_EXACT_ITEMS", 100)
+    assert 0 < (pr.fit(data).se / exact - 1).abs().max() < 0.1
