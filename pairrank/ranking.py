@@ -17,9 +17,10 @@ from pairrank.estimators.problem import Estimate, Problem
 from pairrank.models.base import effects_by_name
 from pairrank.models.outcomes import Game
 from pairrank.models.ties import has_half_wins
-from pairrank.uncertainty import places, shrinkage
-from pairrank.uncertainty.covariance import ClusteredCovariance, Covariance, Z, covariance_of
+from pairrank.uncertainty import places
+from pairrank.uncertainty.covariance import ClusteredCovariance, Covariance, covariance_of
 from pairrank.uncertainty.doubts import Doubts
+from pairrank.uncertainty.error_bars import ErrorBars
 from pairrank.uncertainty.notices import first_side_hint
 from pairrank.uncertainty.provisional import provisional
 
@@ -64,7 +65,8 @@ class Ranking:
         unit, mean = SCALES[self.scale]
         scores = unit * self.strengths + mean
         if self.anchor is not None:
-            anchor, together = self._anchored
+            anchor = find(self.anchor[0], self.data.items)
+            together = self._groups == self._groups[anchor]
             scores[together] = scores[together] - scores[anchor] + self.anchor[1]
         return pd.Series(scores, self.data.items, name="score")
 
@@ -76,7 +78,7 @@ class Ranking:
     @property
     def se(self) -> pd.Series:
         """The standard error of each score; missing for an item with no games."""
-        return pd.Series(self._errors[0], self.data.items, name="se", copy=True)
+        return pd.Series(self._unit * self._bars.errors, self.data.items, name="se")
 
     @property
     def margins(self) -> pd.Series:
@@ -85,7 +87,7 @@ class Ranking:
         That is 1.96 standard errors, or more with few clusters. For `smoothed` it also leaves room
         for the bias that comes when most games are mismatches.
         """
-        return pd.Series(self._margins, self.data.items, name="margin", copy=True)
+        return pd.Series(self._unit * self._bars.margins, self.data.items, name="margin")
 
     @property
     def groups(self) -> pd.Series:
@@ -101,7 +103,7 @@ class Ranking:
         effects, parameters = {}, self.estimate.parameters
         for place, name in enumerate(self.problem.model.effects, len(self.data.items)):
             error = np.sqrt(self.covariance.variance(np.eye(1, len(parameters), place)[0]))
-            slope = np.exp(parameters[place]) if name == "tie" else SCALES[self.scale][0]
+            slope = np.exp(parameters[place]) if name == "tie" else self._unit
             estimate = slope if name == "tie" else slope * parameters[place]
             effects[name] = {"estimate": float(estimate), "se": float(slope * error)}
         return effects
@@ -110,7 +112,7 @@ class Ranking:
     def prior_width(self) -> float | None:
         """The given or learned width of the prior, in score units, if there is one."""
         width = self.estimate.prior.width
-        return None if width is None else float(SCALES[self.scale][0] * width)
+        return None if width is None else float(self._unit * width)
 
     @property
     def is_posterior(self) -> bool:
@@ -136,7 +138,8 @@ class Ranking:
         game = Game(model.link)
         if not (self.is_posterior and has_half_wins(model)):
             return game
-        gaps = self._blurred(model.gaps(parameters), model.graph.a, model.graph.b, game)
+        variances = self._bars.predictive_variances(model.graph.a, model.graph.b)
+        gaps = game.blurred(model.gaps(parameters), variances)
         return game.with_ties(gaps, model.pairs.games, model.pairs.ties.sum())
 
     @property
@@ -160,8 +163,8 @@ class Ranking:
         set_aside = self._provisional & (sums(self._groups, ~self._provisional) > 0)[self._groups]
         standing = self.strengths, self._groups, set_aside
         order, rank = places.ranks(*standing)
-        best, worst = places.rank_intervals(*standing, self._order_margins, self.errors_exact)
-        errors, margins = self._errors[0], self._margins
+        best, worst = places.rank_intervals(*standing, self._bars.order_margins, self.errors_exact)
+        errors, margins = self.se.to_numpy(), self.margins.to_numpy()
         columns = {
             "rank": rank,
             "item": self.data.items,
@@ -209,7 +212,7 @@ class Ranking:
             raise InputError("this ranking has no home effect: fit it with home=True")
         gap = self.strengths[i] - self.strengths[j] + at_home * effects.get("home", 0)
         if self.is_posterior:
-            gap = self._blurred(gap, i, j, self.game)
+            gap = self.game.blurred(gap, self._bars.predictive_variances(i, j))
         return self.game.chances(gap)
 
     def difference(self, a: Any, b: Any) -> tuple[Any, Any]:
@@ -222,14 +225,9 @@ class Ranking:
             NotConnectedError: If no chain of comparisons links the two.
         """
         i, j = self._connected(a, b)
-        unit, size = SCALES[self.scale][0], len(self.estimate.parameters)
-        variances = [
-            self.covariance.variance(sums(np.array(pair), np.array([1.0, -1.0]), size))
-            for pair in zip(i.flat, j.flat, strict=True)
-        ]
-        errors = unit * np.sqrt(variances + self.doubts.gap_variances(i, j).ravel())
-        gaps = unit * (self.strengths[i] - self.strengths[j])
-        return (gaps, errors.reshape(i.shape)) if i.ndim else (float(gaps), errors.item())
+        gaps = self._unit * (self.strengths[i] - self.strengths[j])
+        errors = self._unit * self._bars.gap_errors(i, j)
+        return (gaps, errors) if i.ndim else (float(gaps), float(errors))
 
     @property
     def notices(self) -> list[str]:
@@ -251,9 +249,9 @@ class Ranking:
             notices.append("The sides are allowed for; --no-home (home=False) leaves them out.")
         elif self.home is None:
             notices += first_side_hint(self.problem.model, self.estimate.parameters)
-        return notices + (
-            self.doubts.notices(self.covariance.variances) if self.is_posterior else []
-        )
+        if self.is_posterior:
+            notices += self.doubts.notices(self.covariance.variances)
+        return notices
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self.data.items):,} items by {self.method}: see .table()>"
@@ -262,55 +260,19 @@ class Ranking:
     def _groups(self) -> Ints:
         return self.problem.model.graph.groups
 
-    def _blurred(self, gap: Floats, i: Any, j: Any, game: Game) -> Floats:
-        variances = self.covariance.gap_variances(i, j)
-        if self.doubts.share:
-            variances = variances + self.doubts.share * self.doubts.level_variances(i, j)
-        return game.blurred(gap, variances)
-
-    def _order_margins(self, i: Ints, j: Ints) -> Floats:
-        margins = self.covariance.gap_margins(i, j)
-        return np.sqrt(margins**2 + Z**2 * self.doubts.order_variances(i, j))
+    @property
+    def _unit(self) -> float:
+        return SCALES[self.scale][0]
 
     @cached_property
     def _provisional(self) -> Flags:
         return provisional(self.data.games, self._groups)
 
     @cached_property
-    def _anchored(self) -> tuple[Any, Ints]:
-        assert self.anchor is not None
-        anchor = find(self.anchor[0], self.data.items)
-        return anchor, np.flatnonzero(self._groups == self._groups[anchor])
-
-    @cached_property
-    def _errors(self) -> Floats:
-        """Standard errors and 95% margins, as two rows."""
-        covariance = self.covariance
-        errors = np.array([np.sqrt(covariance.variances), covariance.margins()])
-        doubts = self.doubts.variances()
-        if self.anchor is not None:
-            anchor, together = self._anchored
-            doubts[together] = self.doubts.gap_variances(together, anchor)
-            if isinstance(covariance, Covariance) and not covariance.exact:
-                variances = covariance.anchored_variances(anchor)[together]
-                errors[:, together] = np.outer([1, Z], np.sqrt(variances))
-            else:
-                errors[0, together] = np.sqrt(covariance.gap_variances(together, anchor))
-                errors[1, together] = covariance.gap_margins(together, anchor)
-        errors = np.sqrt(errors**2 + np.outer([1, Z**2], doubts))
-        errors[:, self.data.games == 0] = np.nan
-        return SCALES[self.scale][0] * errors
-
-    @cached_property
-    def _margins(self) -> Floats:
-        if self.method != "smoothed" or self.estimate.prior.width:
-            return self._errors[1]
-        errors = np.sqrt(self.covariance.variances)
-        bias = shrinkage.excess_shrinkage(self.problem, self.estimate.parameters, errors)
-        if self.anchor is not None:
-            anchor, together = self._anchored
-            bias[together] -= bias[anchor]
-        return shrinkage.widened(self._errors[1], SCALES[self.scale][0] * bias)
+    def _bars(self) -> ErrorBars:
+        anchor = None if self.anchor is None else find(self.anchor[0], self.data.items)
+        is_biased = self.method == "smoothed" and not self.estimate.prior.width
+        return ErrorBars(self.covariance, self.doubts, anchor, is_biased)
 
     def _connected(self, a: Any, b: Any) -> tuple[Any, Any]:
         i, j = find(a, self.data.items), find(b, self.data.items)
