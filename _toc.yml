@@ -16,6 +16,8 @@ parts:
       - file: chapters/experiments
       - file: chapters/regularization
       - file: chapters/few_comparisons
+      - file: chapters/default
+      - file: chapters/accuracy
       - file: chapters/beyond_pairs
       - file: chapters/solver
   - caption: Preference reversals

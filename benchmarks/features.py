@@ -30,7 +30,7 @@ def scores(work, method):
     return lambda: pr.fit(work.comparisons(), method).scores
 
 
-def table(work, method="smoothed", extra=None, **options):
+def table(work, method="auto", extra=None, **options):
     """The whole table from a row for each game. A tenth of the games become ties."""
     a, b, outcome = work.games()
     rng = np.random.default_rng(SEED)
@@ -60,7 +60,7 @@ def after_fit(work, action):
 
 def update(ranking):
     news = pr.Comparisons.from_counts(np.arange(5), np.arange(5, 10), 1, 0)
-    return pr.fit(ranking.data + news, start=ranking).scores
+    return pr.fit(ranking.data + news).scores
 
 
 def forecast(ranking):
@@ -92,12 +92,13 @@ FEATURES = {
     **{
         f"scores, {m}": (partial(scores, method=m), 300 if m == "firth" else 5000)
         for m in pr.METHODS
+        if m != "adaptive"
     },
     "table": (table, 5000),
     "table, home": (partial(table, home=True), 5000),
     "table, Davidson's ties": (partial(table, ties="davidson"), 5000),
     "table, probit": (partial(table, link="probit"), 5000),
-    "table, learned prior": (partial(table, prior="learn"), 5000),
+    "table, learned prior": (partial(table, method="smoothed", prior="learn"), 5000),
     "table, weights": (partial(table, extra="weight"), 5000),
     "table, clusters": (partial(table, extra="cluster"), 300),
     "table, orders": (orders, 5000),

@@ -85,7 +85,7 @@ def growth(work):
 
 
 def whole_table(work):
-    """The default table, and the median error of its `se` against exact solves for a few items."""
+    """The default table, and the median error of the probed part of its `se`, on a few items."""
 
     def call():
         ranking = pr.fit(work.comparisons())
@@ -97,7 +97,7 @@ def whole_table(work):
     items = np.random.default_rng(workloads.SEED).choice(n, SAMPLED_ITEMS, replace=False)
     currents = (np.arange(n)[:, None] == items).astype(float)
     exact = np.sqrt(laplacian.solve(currents, 1e-5)[items].diagonal())
-    error = np.median(np.abs(ranking.se.to_numpy()[items] / exact - 1))
+    error = np.median(np.abs(np.sqrt(ranking.covariance.variances[items]) / exact - 1))
     yield [row | {"error": error, "status": "ok", "repeat": 0}]
 
 

@@ -53,14 +53,14 @@ def plan():
                     race(case, "rows", FROM_ROWS)
                 if n < MILLION:
                     race(case, "counts", FROM_COUNTS)
-                    feature(case, "scale", "scores, smoothed")
+                    feature(case, "scale", "scores, auto")
                 if strengths == "narrow":
                     jobs[case].append(("scale", "scores, mle", measure.growth))
         jobs[family, 100_000, "narrow"].append(("scale", "table", measure.whole_table))
     feature(("random", 100_000, "narrow"), "scale", "pairrank rank")
     largest = "random", MILLION, "narrow"
     feature(largest, "scale", "scores, wls")
-    feature(largest, "scale", "scores, smoothed")
+    feature(largest, "scale", "scores, auto")
     jobs[largest].append(("scale", "table", measure.whole_table))
 
     for name, (_, large) in features.FEATURES.items():

@@ -204,7 +204,7 @@ bk.glue(
 mle = pr.fit(data, "mle", scale="elo")
 shifts = {
     method: (pr.fit(data, method, scale="elo").scores - mle.scores).abs()
-    for method in ("smoothed", "wls", "ls", "rank_centrality")
+    for method in ("auto", "smoothed", "wls", "ls", "rank_centrality")
 }
 
 # %% tags=["hide-input"]
@@ -222,6 +222,7 @@ bk.table(distances, {distances.columns[-1]: "{:.0%}"})
 
 # %% tags=["remove-input"]
 assert shifts["smoothed"].max() < 0.5 and (shifts["wls"] < mle.se).all()
+assert shifts["auto"][data.games > 10_000].max() < 1 and (shifts["auto"] < mle.se).all()
 assert min(shifts["ls"].median(), shifts["rank_centrality"].median()) > mle.se.median()
 bk.glue(usual_se=mle.se.median(), median_votes=np.median(games))
 

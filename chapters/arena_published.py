@@ -95,7 +95,7 @@ def distances(method, ties):
 
 others = {
     "MLE": distances("mle", ties),
-    "Smoothed MLE, the default": distances("smoothed", ties),
+    "The default": distances("auto", ties),
     "WLS": distances("wls", ties),
     "Least squares": distances("ls", ties),
     "Rank Centrality": distances("rank_centrality", ties),

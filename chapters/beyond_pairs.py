@@ -128,7 +128,7 @@ RULE = "WLS is within 10% of the likelihood's squared error at $k$ = 300, and co
 # practice we put the observed $N_i$ for $k p_i$, and a half for a count of zero.
 #
 # **The test.** With many games nothing beats maximum likelihood, so that is the yardstick. We use
-# it in the form of {ref}`the default <few-default>`, which stays finite with few games. An
+# it in the form of {ref}`smoothed MLE <few-smoothed>`, which stays finite with few games. An
 # extension *holds* if, at $k = 300$, WLS is within 10% of the likelihood's squared error and its
 # 95% intervals cover the true scores 92% to 98% of the time. Each experiment has 12 items, with
 # weights log-uniform on $[1, 8]$, and all methods see the same draws.
@@ -151,7 +151,7 @@ def unequal_trial(rng):
         level = factor.mean() / factor
         wins_a, wins_b = level * data.wins_a, level * data.wins_b
         fits = {m: pr.fit(data, m) for m in BOTH}
-        fits["shortcut"] = pr.fit(replace(data, wins_a=wins_a, wins_b=wins_b))
+        fits["shortcut"] = pr.fit(replace(data, wins_a=wins_a, wins_b=wins_b), "smoothed")
         yield from assess(fits, truth, k=k)
 
 

@@ -261,15 +261,16 @@ bk.glue(trials=trials, small_exists=found[20, 2], large_exists=found[500, 2])
 # game, and a larger league has more candidates.
 #
 # (btl-smoothed)=
-# ### The default: smoothed
+# ### Virtual games
 #
-# This is why `pr.fit` does not use plain MLE unless asked. Its default, `smoothed`, first adds a
+# This is why `pr.fit` does not use plain MLE unless asked. The simplest cure, `smoothed`, adds a
 # fraction of a **virtual game** to each pair that met, half won by each side, and then maximises
 # the likelihood. A pair that is the only link between two parts of the graph gets a whole game, and
 # a pair with many other routes between its ends gets little. The total is $n - 1$ games, so real
 # data soon outweigh it. Every pair now has wins both ways, and by {prf:ref}`btl-ford` the answer is
-# always finite. {ref}`A later chapter <few-default>` derives this rule, and compares it with the
-# alternatives. Here is the newcomer who won ten games out of ten.
+# always finite. {ref}`A later chapter <few-smoothed>` derives this rule, and
+# {doc}`the one after it <default>` builds the library's default, which is always finite too.
+# Here is the newcomer who won ten games out of ten.
 
 # %%
 with_newcomer = data + pr.Comparisons.from_counts(["Oak"], ["Birch"], 10, 0)
@@ -278,7 +279,7 @@ try:
 except pr.NoSolutionError as error:
     print(error)
 
-smoothed = pr.fit(with_newcomer)
+smoothed = pr.fit(with_newcomer, "smoothed")
 bk.table(smoothed.table()[["item", "score", "se", "games"]], index=False)
 
 # %% tags=["remove-input"]
@@ -373,7 +374,7 @@ bk.glue(difference=difference)
 # - The log-likelihood is concave. At its maximum, each item's expected wins equal its actual wins.
 # - Scores are determined up to a shift, and only within a connected group.
 # - The maximum exists only if chains of wins lead everywhere, which sparse data often fail. The
-#   default, `smoothed`, adds virtual games and is always finite.
+#   method `smoothed` adds virtual games and is always finite.
 # - Rank Centrality balances the same surprises as MLE, with other weights.
 #
 # The talk takes a third road, the most direct of all: {doc}`least_squares`.

@@ -261,7 +261,7 @@ bk.glue(worlds=worlds)
 # good. So we add a hundredth of a win to each side of each pair, to stay close to the raw counts.
 # Second, the paper says that Rank Centrality was given *all* pairs, test pairs included, but not
 # how many games of each. We give it ten of each, and also run it on the training pairs alone. Both
-# decisions are varied below. And we add a rival that the paper lacks: this book's default BTL fit.
+# decisions are varied below. And we add a rival that the paper lacks: plain BTL, by smoothed MLE.
 
 
 # %% tags=["hide-input"]
@@ -296,7 +296,10 @@ def rankings_on(kind):
         scores = {name: rank_centrality(own) for name, own in given.items()}
         for name, extra in product(given, EXTRAS if kind == "decoy" else []):
             scores[f"{name} +{extra}"] = rank_centrality(given[name], extra)
-        scores |= {"btl": pr.fit(data).scores, "truth": ranking_scores(world.probabilities)}
+        scores |= {
+            "btl": pr.fit(data, "smoothed").scores,
+            "truth": ranking_scores(world.probabilities),
+        }
         for method, values in scores.items():
             yield {"method": method} | world.measure(btl_probabilities(values))
 
@@ -316,7 +319,7 @@ NAMES = {
     "walk": "Rank Centrality, training pairs",
     "walk all": "Rank Centrality, all pairs",
     "walk thin": "… with three games a pair",
-    "btl": "BTL, default fit",
+    "btl": "BTL, smoothed",
     "truth": "Ranking of the true probabilities",
 }
 PUBLISHED_PDA = {

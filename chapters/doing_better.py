@@ -49,7 +49,7 @@ from pairrank.reversal.networks import train_networks
 
 rng = np.random.default_rng([seed, 2023])
 NAMES = {method: look.label for method, look in bk.METHODS.items()} | {
-    "btl": "BTL, default fit",
+    "btl": "BTL, smoothed",
     "prior": "BTL, learned prior",
     "attributes": "Ours, attributes known",
     "truth": "True probabilities",
@@ -186,7 +186,7 @@ bk.table(pd.DataFrame([model.settings]), index=False)
 # We developed the learner on other worlds than the {glue:text}`worlds` drawn here. Every method
 # sees the same ten comparisons of each training pair, and nothing else. The coupled network has the
 # last chapter's plain settings, on which a search of validation data brought no clear gain under
-# decoys. We also enter the blade-chest model by itself, and two BTL fits: the default, against
+# decoys. We also enter the blade-chest model by itself, and two BTL fits: smoothed MLE, against
 # which the second target is judged, and one with {ref}`a learned prior <few-priors>`.
 
 # %%
@@ -198,7 +198,7 @@ def contest(datasets, methods):
     networks = train_networks(datasets, "coupled", seed=rng)
     for world, data, network in zip(drawn, datasets, networks, strict=True):
         yield {"method": "coupled"} | world.measure(network.probabilities)
-        widened = pr.fit(data, prior="learn").scores
+        widened = pr.fit(data, "smoothed", prior="learn").scores
         yield {"method": "prior"} | world.measure(btl_probabilities(widened))
         for method in methods:
             model = reversal.fit(data, method, seed=rng)
@@ -267,9 +267,9 @@ bk.glue(
 # target is {glue:text}`first_target`**. Most of that gain is available to plain BTL, against
 # which the ratio is {glue:text}`over_btl:.2f`.
 #
-# **The second target is met.** The log loss is {glue:text}`loss_gain:.1%` below the default fit's,
+# **The second target is met.** The log loss is {glue:text}`loss_gain:.1%` below smoothed MLE's,
 # and {glue:text}`prior_gain:.1%` below the learned prior's. Most of any log loss here is the games'
-# own randomness, which even the true probabilities pay. Of the rest of the default fit's, the
+# own randomness, which even the true probabilities pay. Of the rest of smoothed MLE's, the
 # learner removes {glue:text}`excess_gain:.0%`.
 #
 # The split also holds validation pairs, which our learner has no need of. It could train on them.

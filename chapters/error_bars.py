@@ -60,8 +60,7 @@ bk.glue(as_votes=as_votes, as_voters=as_voters)
 # **Counts and weights.** A row that *happened* $u$ times is $u$ independent games, so $M = L$
 # still. A row that *matters* $u$ times as much is one game, whose term has variance $u^2 p(1-p)$.
 # Then $M$ is a second Laplacian with those conductances, and multiplying all weights by 100 cancels
-# out. The default's virtual games weigh as much as the real ones beside them, or they would swamp
-# an item whose games all matter little.
+# out. A prior's wires are added to both $L$ and $M$.
 #
 # **Ties.** With a tie as half a win, $y^2 = y$ except in a tie, where it is $y - 1/4$. So if ties
 # have chance $t$, the variance of $y$ is $p(1-p) - t/4$: less than a coin's. So $M$ is $L$ with
@@ -140,7 +139,7 @@ def home(rng, s):
     neutral = rng.random(GAMES) < 0.2
     won = rng.random(GAMES) < expit(s[a] - s[b] + 0.5 * ~neutral)
     data = counts(a, b, won, ~won, neutral=neutral)
-    return s, pr.fit(data, home=True), pr.fit(data)
+    return s, pr.fit(data), pr.fit(data, home=False)
 
 
 def repeated(rng, s):
@@ -211,7 +210,7 @@ naive = metrics.summarise(results.dropna(), "setting", "naive").reindex(ours.ind
 fig, ax = plt.subplots(figsize=(6.8, 4.5))
 ax.axvspan(93, 97, color="#DDDDDD", linewidth=0)
 for shift, summary, look in [
-    (-0.13, ours, bk.style("smoothed", label="As pairrank reports")),
+    (-0.13, ours, bk.style("auto", label="As pairrank reports")),
     (0.13, naive, {"label": "Complication ignored", "color": bk.COLOURS[1], "marker": "x"}),
 ]:
     margin = 100 * (summary.upper - summary.value)
@@ -245,8 +244,8 @@ bk.glue(ranks_lowest=ranks.value.min(), ranks_highest=ranks.value.max())
 # {glue:text}`highest:.1%`. The last shows the price of never shortening an interval: with five
 # clusters that do not in fact differ, coverage is {glue:text}`alike:.1%`.
 #
-# A standard error measures noise, and not bias. When most games are mismatches,
-# {ref}`the default pulls the scores together <few-limits>`, and widens its intervals to match.
+# The sandwich measures noise. Where games are few or the schedule is thin, the default also allows
+# for {ref}`its doubts about its prior <default-errors>`.
 #
 # ## From scores to ranks
 #
@@ -254,7 +253,7 @@ bk.glue(ranks_lowest=ranks.value.min(), ranks_highest=ranks.value.max())
 # Birch have met a million times, and Yew has played Ash 20 times.
 
 # %%
-newcomer = pr.fit(counts(["Ash", "Yew"], ["Birch", "Ash"], [550_000, 12], [450_000, 8]))
+newcomer = pr.fit(counts(["Ash", "Yew"], ["Birch", "Ash"], [550_000, 12], [450_000, 8]), "mle")
 table = newcomer.table()
 bk.table(table[["item", "score", "lower", "upper", "rank_lower", "rank_upper"]], index=False)
 

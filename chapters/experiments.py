@@ -465,7 +465,7 @@ bk.glue(
 #
 # Sports leagues and most surveys look like this, with many opponents and few games against each.
 # That is why WLS is not the library's default. {doc}`The next chapter <regularization>` computes
-# the bias, and {doc}`the one after <few_comparisons>` chooses a default.
+# the bias, and {doc}`the one after <few_comparisons>` removes it.
 #
 # ## Recap
 #

@@ -286,8 +286,8 @@ bk.glue(
 #
 # We draw 30 items on a random graph with about ten opponents each, and play $k$ games a pair. The
 # weights are log-uniform over a range $b = \max w / \min w$ of 20, which is the talk's range, or
-# of 400. All methods see the same games, and the error is $\lVert \hat s - s \rVert^2$. The
-# library's default, {ref}`smoothed MLE <btl-smoothed>`, comes along for comparison. Of the half
+# of 400. All methods see the same games, and the error is $\lVert \hat s - s \rVert^2$. We
+# bring {ref}`smoothed MLE <btl-smoothed>` along for comparison. Of the half
 # win, we ask that it give a finite answer even when one side of a pair wins nothing.
 
 # %%
@@ -379,7 +379,7 @@ bk.glue(saving_narrow=1 - value[20, 1000], saving_wide=1 - value[400, 1000])
 # backfires. The half win already caps the targets at $\log(2k)$, which pulls the scores together.
 # WLS then gives the least weight to just those pairs that show the largest gaps, and pulls them
 # together further. We {ref}`derive this effect later <regularization-first-order>`. A little
-# shrinking can also help: at $k = 3$ in the narrow range, LS beats even the default.
+# shrinking can also help: at $k = 3$ in the narrow range, LS beats even smoothed MLE.
 #
 # The talk's guarantees are for large $k$, and there WLS does as well as maximum likelihood. The two
 # are closer kin than they look.

@@ -38,7 +38,7 @@ abandoned = bk.datasets.ligue1("2019-20")
 # %%
 played, left = season[season["round"] <= 26], season[season["round"] > 26]
 table = league.standings(played)
-ranking = pr.fit(pr.read(played), home=True, ties="davidson")
+ranking = pr.fit(pr.read(played), "smoothed", home=True, ties="davidson")
 
 # %% tags=["hide-input"]
 table["half_wins"] = league.standings(played, win=2)["points"] / 2

@@ -280,7 +280,9 @@ bk.table(weights.rename(columns=str.capitalize), precision=3)
 #    and the chance of so lopsided a cycle can be computed exactly. It is then multiplied by the
 #    number of triples that could have been picked.
 #
-# In practice we use the default fit, which always exists. The first two questions are judged
+# When upsets are rare, the items fall into *tiers*, with no win from a lower tier over a higher.
+# Given each item's total of wins, those games could not have gone otherwise, so we leave them out.
+# Within the tiers we fit by smoothed MLE. The first two questions are judged
 # against data sets simulated from it, on the same schedule, and each refitted. The 5% level is
 # shared among the three. Ties are left out and a home advantage is fitted. If votes are labelled by
 # voter, each voter counts once on a pair, and the result must also survive flipping the signs of
@@ -332,7 +334,7 @@ BTL_FALSE = {
 # %% tags=["hide-input"]
 def pearson(data):
     pairs, n = data.pairs, len(data.items)
-    p = expit(pairs.graph.gaps(pr.fit(data).strengths))
+    p = expit(pairs.graph.gaps(pr.fit(data, "smoothed").strengths))
     residual = pairs.wins_a + pairs.ties / 2 - pairs.games * p
     return stats.chi2.sf((residual**2 / (pairs.games * p * (1 - p))).sum(), len(p) - n + 1)
 
@@ -457,7 +459,7 @@ fig, axes = plt.subplots(1, 2, figsize=(7.4, 3.9), sharex=True, sharey=True)
 panels = {"Arena": (decisive, 1000, 3), "Soccer agents": (soccer_with(10**6), 0, 5)}
 for ax, (title, (data, fewest, size)) in zip(axes, panels.items(), strict=True):
     pairs = data.pairs
-    fitted = expit(pairs.graph.gaps(pr.fit(data).strengths))
+    fitted = expit(pairs.graph.gaps(pr.fit(data, "smoothed").strengths))
     seen = np.where(fitted > 0.5, pairs.wins_a, pairs.wins_b) / pairs.games
     kept = pairs.games >= fewest
     ax.axhspan(0.3, 0.5, color=RED, alpha=0.08, linewidth=0)

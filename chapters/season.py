@@ -46,7 +46,7 @@ tiny = pd.DataFrame(
     ],
     columns=["home_team", "away_team", "home_score", "away_score"],
 )
-ranking = pr.fit(pr.read(tiny))
+ranking = pr.fit(pr.read(tiny), "smoothed")
 table = league.standings(tiny).assign(score=ranking.scores)
 bk.table(table[["games", "points", "score"]])
 
@@ -149,9 +149,10 @@ bk.glue(
 # e^{\Delta/2} : \nu : e^{-\Delta/2} .
 # $$ (season-davidson)
 #
-# Both $\gamma$ and the tie parameter $\nu$ are fitted with the scores. The **prior** pulls every
-# score towards the mean, by an amount that it learns from the same matches. Later chapters explain
-# {ref}`the ties <beyond-ties>` and {ref}`the prior <few-priors>`.
+# Both $\gamma$ and the tie parameter $\nu$ are fitted with the scores. The **prior** shrinks every
+# score towards the mean, by an amount that it learns from the same matches, and is part of the
+# library's default. Later chapters explain {ref}`the ties <beyond-ties>` and
+# {doc}`the prior <default>`.
 
 # %%
 stops = []
@@ -162,8 +163,8 @@ for year, season in seasons.items():
         played, left = league.stop(season, share)
         table, data = league.standings(played, win), pr.read(played)
         fits = {
-            "smoothed": pr.fit(data, home=True, ties="davidson"),
-            "prior": pr.fit(data, home=True, ties="davidson", prior="learn"),
+            "smoothed": pr.fit(data, "smoothed", home=True, ties="davidson"),
+            "prior": pr.fit(data, home=True, ties="davidson"),
         }
         ratings = {
             # One divisor for all clubs, to make seasons comparable.
@@ -306,9 +307,8 @@ bk.glue(
 # (season-forecast)=
 # ## From a ranking to a forecast
 #
-# A model can do something that no table can: play the rest of the season. `pr.forecast` first
-# refits with the prior, unless the ranking has one already. It then plays the season many times
-# over, in three steps.
+# A model can do something that no table can: play the rest of the season. `pr.forecast` plays
+# it many times over, in three steps.
 #
 # 1. Draw a plausible set of scores and effects, from a normal distribution that is centred on the
 #    fit and has the covariance of its errors.
@@ -474,7 +474,7 @@ bk.glue(
 # anything still too bold. It has not got there by being vague, for it has the lowest Brier score of
 # the four. (That is the mean squared gap between chance and outcome, and the table's last column
 # gives each forecast's excess over this one.) Nothing in it was fitted to how any season ended.
-# **This is why `forecast` makes both repairs by default.**
+# **This is why both repairs are made by default.**
 #
 # The fifth forecast is a trade. Goals carry information, so its Brier score is a little better
 # still. But it treats today's goal difference as final, and its ratio rises to

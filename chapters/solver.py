@@ -531,7 +531,7 @@ rise = np.log(mle[["pairs", "seconds", "arrays_mb"]]).groupby("family").diff().d
 target("Time for 10× the pairs", "≤ 15", 10 ** (rise.seconds / rise.pairs))
 target("Memory for 10× the pairs", "≤ 11", 10 ** (rise.arrays_mb / rise.pairs))
 plain = ours["counts"].combine_first(mle.seconds)
-default = recorded("scale", "scores, smoothed").set_index(CASE).seconds
+default = recorded("scale", "scores, auto").set_index(CASE).seconds
 target("Default's time over MLE's", "≤ 3", (default / plain).dropna())
 
 largest = results[(results.family == "random") & (results["items"] == 10**6)].set_index("task")

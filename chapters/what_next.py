@@ -17,7 +17,6 @@ search_trials = 60
 # %% tags=["hide-input"]
 from functools import partial
 from itertools import islice
-from unittest import mock
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -26,7 +25,6 @@ from scipy.stats import bootstrap
 
 import bookkit as bk
 import pairrank as pr
-from pairrank.analysis import planning
 from pairrank.experiments import metrics, simulate
 from pairrank.experiments.schedules import campaign
 from pairrank.experiments.theory import best_saving
@@ -86,16 +84,17 @@ bk.figure(
 
 # %% [markdown]
 # Unlike Elo's rule, `fit` goes on to convergence, so the order of arrival cannot matter. We check
-# that on a stream of single games among 40 items. We call the question answered if every refit is
+# that on a stream of single games among 40 items, by smoothed MLE. (The default learns its prior
+# afresh each time, and so saves no steps.) We call the question answered if every refit is
 # within $10^{-6}$ of a fresh fit, and takes fewer Newton steps on average.
 
 
 # %% tags=["hide-input"]
 def stream(rng):
     arrivals = campaign(simulate.scores(40, 20, rng), 1, rng)
-    ranking = pr.fit(next(islice(arrivals, 400, None)))
+    ranking = pr.fit(next(islice(arrivals, 400, None)), "smoothed")
     for data in islice(arrivals, 50):
-        ranking, fresh = pr.fit(data, start=ranking), pr.fit(data)
+        ranking, fresh = pr.fit(data, "smoothed", start=ranking), pr.fit(data, "smoothed")
         gap = np.abs(ranking.scores - fresh.scores).max()
         yield {"warm": ranking.estimate.steps, "cold": fresh.estimate.steps, "gap": gap}
 
@@ -156,11 +155,13 @@ assert crossing.all() and batch.gain.is_monotonic_decreasing and "New" in set(ba
 #
 # One caution. The factor $c$ comes from fitted scores, and early on those are mostly noise. A lucky
 # item is then paired only with other lucky items, and its luck is never put to the test. So before
-# working out $c$, `suggest` multiplies the gap by $V^2/(V^2 + 10\,V_0)$. Here $V$ is the variance
-# of the fitted scores, and $V_0$, which is 4 over the median item's games, is about what noise
-# alone would give. This factor tends to 1 as results come in. It is a rule of thumb: we chose its
-# form and the 10 on separate simulations like those below, and the third exercise shows what
-# happens without it.
+# working out $c$, `suggest` looks at the *reliability* $V/(V + V_0)$, where $V$ is the variance of
+# the fitted scores and $V_0$ is that of a typical item's error. Below 0.5 it takes every game to be
+# even, above 0.8 it takes the fitted gaps in full, and in between it scales them. This is a rule of
+# thumb, chosen on other simulations than those below. The third exercise shows the need for it.
+#
+# With the default fit, $L^+$ stands for the posterior covariance, including
+# {ref}`the doubt about the schedule's levels <default-errors>`.
 #
 # ## How many comparisons does it save?
 #
@@ -170,8 +171,8 @@ assert crossing.all() and batch.gain.is_monotonic_decreasing and "New" in set(ba
 # needs to reach the error that the random one has after 3,000. We call the question answered if,
 # for a span of 15, the whole 95% interval of that number is below 1,000.
 #
-# A saving could come from {ref}`the default's weakness on mismatches <few-limits>`, and not from
-# the choice of pairs. So we also score both campaigns by Firth's estimator.
+# A saving could come from a weakness of the estimator on random pairs, and not from the choice of
+# pairs. So we score both campaigns by Firth's estimator as well as by the default.
 
 # %% tags=["hide-input"]
 CHECKPOINTS = [300, 500, 700, 1000, 1400, 2000, 3000]
@@ -182,7 +183,7 @@ def race(rng, spread):
     for policy, choose in {"Random pairs": None, "Suggested pairs": pr.suggest}.items():
         batches = list(islice(campaign(truth, 100, np.random.default_rng(shared_seed), choose), 30))
         for games in CHECKPOINTS:
-            for method in ("smoothed", "firth"):
+            for method in ("auto", "firth"):
                 fitted = pr.fit(batches[games // 100 - 1], method).strengths
                 error = metrics.squared_error(fitted, truth) / 40
                 yield {"policy": policy, "games": games, "method": method, "error": error}
@@ -198,7 +199,7 @@ POLICIES = {"Random pairs": (bk.COLOURS[6], "s"), "Suggested pairs": (bk.COLOURS
 
 fig, axes = plt.subplots(1, 2, figsize=(7.4, 3.7), sharey=True)
 for ax, spread in zip(axes, (15, 3), strict=True):
-    for policy, rows in races[spread].query("method == 'smoothed'").groupby("policy"):
+    for policy, rows in races[spread].query("method == 'auto'").groupby("policy"):
         colour, marker = POLICIES[policy]
         curve = metrics.summarise(rows, "games", "error")
         bk.band(ax, curve.index, *curve.T.to_numpy(), color=colour, marker=marker, label=policy)
@@ -245,7 +246,7 @@ as_text = "{0:,.0f} ({1:,.0f} to {2:,.0f})".format
 savings = pd.DataFrame(
     {
         "Span": list(races),
-        "Default fit": [as_text(*needed[spread, "smoothed"]) for spread in races],
+        "Default fit": [as_text(*needed[spread, "auto"]) for spread in races],
         "Firth's fit": [as_text(*needed[spread, "firth"]) for spread in races],
         "Large-sample limit": [f"{ideal[spread]:,.0f}" for spread in races],
     }
@@ -253,9 +254,9 @@ savings = pd.DataFrame(
 bk.table(savings, index=False)
 
 # %% tags=["remove-input"]
-wide = needed[15, "smoothed"]
-assert wide.value < needed[15, "firth"].value and needed[3, "smoothed"].value > 2000
-assert wide.value < ideal[15] and needed[15, "firth"].upper > 1000
+wide = needed[15, "auto"]
+assert ideal[15] < wide.value < 2000 and needed[15, "firth"].value < 2000
+assert 2000 < needed[3, "auto"].value < 3300
 bk.glue(trials=trials, share=wide.value / 3000, firth_share=needed[15, "firth"].value / 3000)
 bk.glue(ideal_share=ideal[15] / 3000)
 
@@ -266,12 +267,10 @@ bk.glue(ideal_share=ideal[15] / 3000)
 # the games are spread in the best possible way. That is a convex problem, and `best_saving` solves
 # it.
 #
-# With a span of 15 the guided campaign needs {glue:text}`share:.0%` of the comparisons, which
-# beats the large-sample limit of {glue:text}`ideal_share:.0%`. There is no paradox: the limit
-# counts variance alone, and the default is also biased on random pairs, most of which are
-# mismatches. Firth's estimator has little of that bias, and with it the share is
-# {glue:text}`firth_share:.0%`. That is the fairer measure of the choice of pairs alone, and it
-# would not meet our rule.
+# With a span of 15 the guided campaign needs {glue:text}`share:.0%` of the comparisons, or
+# {glue:text}`firth_share:.0%` under Firth's estimator. That is a real saving, but it does not meet
+# our rule. Nor could any choice of pairs be expected to, since the large-sample limit is
+# {glue:text}`ideal_share:.0%`.
 #
 # ## Finding the best item
 #
@@ -335,7 +334,7 @@ bk.verdict(
     "answered" if wide.upper < 1000 else "open",
     ours=f"""Adding the wire that most lowers the resistances matches 3,000 random comparisons with
     {as_text(*wide)} when scores span 15, or {as_text(*needed[15, "firth"])} if both are fitted by
-    Firth's method. It takes {needed[3, "smoothed"].value:,.0f}, and so saves little or nothing,
+    Firth's method. It takes {needed[3, "auto"].value:,.0f}, and so saves little or nothing,
     when they span 3.""",
     rule="""Answered if, for a span of 15 and the default fit, the 95% interval of the comparisons
     needed lies below 1,000.""",
@@ -351,8 +350,8 @@ bk.verdict(
 # - A new result moves the scores by its surprise times the voltages $L^+d$. Refitting from the last
 #   ranking gives the same answer as a fresh fit.
 # - A game is worth most when it is close and when its voltage reaches many items.
-# - When strengths are far apart, choosing saves many comparisons, and spares the default its bias.
-#   When they are close it saves little or nothing.
+# - When strengths are far apart, choosing saves about half of the comparisons. When they are
+#   close it saves little or nothing.
 # - Weighting items by their chance of being at the top turns the same rule into a search for the
 #   best.
 #
@@ -380,22 +379,23 @@ bk.verdict(
 # :::
 #
 # **3.** Forty items are exactly equal, so no pair is closer than another. Can pairing by the fitted
-# scores do harm? Switch the caution off, and compare after 500 games.
+# scores do harm? Pair neighbours in the ranking, as a Swiss tournament does, and compare after 500
+# games.
 
 
 # %% tags=["solution"]
+def neighbours(ranking, batch):
+    order = ranking.scores.sort_values().index
+    return pd.DataFrame({"a": np.resize(order[:-1], batch), "b": np.resize(order[1:], batch)})
+
+
 def equal_items(rng):
-    for policy, choose, caution in [
-        ("Random pairs", None, planning.CAUTION),
-        ("Suggested pairs", pr.suggest, planning.CAUTION),
-        ("Suggested, without caution", pr.suggest, 0),
-    ]:
-        with mock.patch.object(planning, "CAUTION", caution):
-            data = next(islice(campaign(np.zeros(40), 100, rng, choose), 4, None))
-        yield {"policy": policy, "squared error": pr.fit(data).strengths.var()}
+    for policy, choose in {"Random": None, "Suggested": pr.suggest, "Swiss": neighbours}.items():
+        data = next(islice(campaign(np.zeros(40), 100, rng, choose), 4, None))
+        yield {"pairs": policy, "squared error": pr.fit(data, "smoothed").strengths.var()}
 
 
-harm = metrics.summarise(simulate.repeat(equal_items, trials, (seed, 2)), "policy", "squared error")
-assert harm.value.iloc[2] > 2 * harm.value.iloc[0] > 2 * harm.value.iloc[1] / 1.2
-print(f"It does. Squared error per item, over {trials} trials, with 95% intervals:")
+harm = metrics.summarise(simulate.repeat(equal_items, trials, (seed, 2)), "pairs", "squared error")
+assert harm.value["Swiss"] > 2 * harm.value["Random"] > 2 * harm.value["Suggested"] / 1.2
+print(f"It does. Smoothed MLE's squared error per item, over {trials} trials, with 95% intervals:")
 bk.table(harm.rename(columns={"value": "error"}))

@@ -11,7 +11,7 @@
 #
 # That runs the cells below on your file, and writes `_build/report.html`: one page, which needs no
 # network and can be sent to anyone. The options are those of {doc}`the command <command>`. Here the
-# chapter runs on the last five Bundesliga seasons in our data, with a home effect.
+# chapter runs on the last five Bundesliga seasons in our data, whose header names a home side.
 
 # %% tags=["parameters"]
 path = ""
@@ -37,7 +37,7 @@ if path:
     ranking = cli.fit_from(arguments)
 else:
     matches = bk.datasets.bundesliga().query("season >= 2004")
-    ranking = pr.fit(pr.read(matches), home=True)
+    ranking = pr.fit(pr.read(matches))
 table = ranking.table()
 
 # %% tags=["hide-input"]

@@ -20,7 +20,7 @@ METHODS = {
     "firth": {"method": "firth"},
     "wls": {"method": "wls"},
 }
-SPLITS, TRIALS, GAPS = 5, 40, 20
+SPLITS, TRIALS, GAPS = 5, 100, 20
 MOST_FIRTH_ITEMS = 450  # Beyond, it takes minutes.
 SURE = 0.9
 
@@ -63,6 +63,7 @@ def recover(label, draw, seed):
     rng, rows = np.random.default_rng(seed), []
     for _ in range(TRIALS):
         scores, data = draw(rng)
+        pairs = rng.integers(len(scores), size=(2, GAPS))
         for method, ranking in fits(data):
             table, groups = ranking.table().sort_values("item"), ranking.groups.to_numpy()
             truth = pd.Series(scores).groupby(groups).transform(lambda own: own - own.mean())
@@ -71,8 +72,7 @@ def recover(label, draw, seed):
             settled = ~table.provisional.to_numpy()
             true_rank[settled] = truth[settled].groupby(groups[settled]).rank(ascending=False)
             in_rank = (table.rank_lower <= true_rank) & (true_rank <= table.rank_upper)
-            a, b = rng.choice(np.flatnonzero(groups == 1), (2, GAPS))
-            a, b = a[a != b], b[a != b]
+            a, b = pairs[:, (pairs[0] != pairs[1]) & (groups[pairs[0]] == groups[pairs[1]])]
             gap, error = ranking.difference(a, b)
             miss = ranking.strengths - truth.to_numpy()
             rows.append(

@@ -27,6 +27,12 @@ def scores(n: int, b: float, rng: np.random.Generator) -> Floats:
     return drawn - drawn.mean()
 
 
+def normal_scores(n: int, spread: float, rng: np.random.Generator) -> Floats:
+    """Centred scores of `n` items, drawn from a normal law with this standard deviation."""
+    drawn = rng.normal(0, spread, n)
+    return drawn - drawn.mean()
+
+
 def comparisons(
     graph: Graph, scores: ArrayLike, k: ArrayLike, rng: np.random.Generator
 ) -> Comparisons:
