@@ -14,9 +14,9 @@ from pairrank.data.names import find
 from pairrank.data.orders import Orders
 from pairrank.errors import InputError, NoSolutionError, listing
 from pairrank.estimators import ESTIMATORS
-from pairrank.estimators.existence import home_fault
 from pairrank.estimators.learning import learn_width
 from pairrank.estimators.problem import Problem
+from pairrank.estimators.sides import has_real_sides, home_fault, sides_left_out
 from pairrank.models.base import Likelihood, effects_by_name
 from pairrank.models.links import LINKS
 from pairrank.models.paired import PairedModel
@@ -52,7 +52,7 @@ def fit(
         ties: `half` counts a tie as half a win each. `davidson` makes it a third outcome.
         link: `logit`, or `probit` for Thurstone's model, whose scores are in standard deviations.
         prior: The width of a Gaussian prior on the scores, in the units of `scale`, or `"learn"`.
-            It takes the place of the prior of `auto`, and of the virtual games of `smoothed`.
+            It takes the place of the virtual games of `smoothed`, and of all that `auto` learns.
         prior_mean: The prior's mean for each item, in the same units. Items left out get the
             mean of those given. Only differences within a group matter, since scores are centred.
         anchor: An item, or `(item, value)`, to measure scores and errors from.
@@ -82,10 +82,8 @@ def fit(
     _check_clusters(data)
     anchor = _anchor(anchor, data.items, SCALES[scale][1])
 
-    if home is None and method == "auto" and isinstance(data, Comparisons) and data.has_sides:
-        model = _model(data, not home_fault(data.pairs_by_venue), ties, link)
-    else:
-        model = _model(data, bool(home), ties, link)
+    finds_sides = home is None and method == "auto" and has_real_sides(data)
+    model = _model(data, not sides_left_out(data) if finds_sides else bool(home), ties, link)
     problem = Problem(model, data.items, _start(model, data.items, start))
     estimator, unit = ESTIMATORS[method], SCALES[scale][0]
     if prior_mean is not None:

@@ -14,6 +14,7 @@ from pairrank.data.orders import Orders
 from pairrank.errors import InputError, NotConnectedError
 from pairrank.estimators.auto import Learned
 from pairrank.estimators.problem import Estimate, Problem
+from pairrank.estimators.sides import sides_left_out
 from pairrank.models.base import effects_by_name
 from pairrank.models.outcomes import Game
 from pairrank.models.ties import has_half_wins
@@ -110,9 +111,12 @@ class Ranking:
 
     @property
     def prior_width(self) -> float | None:
-        """The given or learned width of the prior, in score units, if there is one."""
-        width = self.estimate.prior.width
-        return None if width is None else float(self._unit * width)
+        """The given or learned width of the prior, in score units, if there is one.
+
+        The default learns one for each group, and this is the largest group's.
+        """
+        prior = self.estimate.prior
+        return None if prior.width is None else float(self._unit * prior.widths(self._groups)[0])
 
     @property
     def is_posterior(self) -> bool:
@@ -234,7 +238,7 @@ class Ranking:
         """What a reader of the table should know, a line each."""
         notices, groups = [], self._groups.max() + 1
         if groups > 1:
-            notices.append(f"{groups:,} groups are not connected, so their scores do not compare.")
+            notices.append(f"{groups:,} groups are not connected, so each is ranked by itself.")
         if groups > 1 and self.anchor is not None:
             notices.append("The anchor moves only its own group.")
         if count := self._provisional.sum():
@@ -247,6 +251,10 @@ class Ranking:
             notices.append(f"The prior has width {self.prior_width:.3g}.")
         if self.home is None and "home" in self.problem.model.effects:
             notices.append("The sides are allowed for; --no-home (home=False) leaves them out.")
+        elif self.home is None and self.method == "auto" and (why := sides_left_out(self.data)):
+            notices.append(
+                f"The sides are left out, as {why}; --home (home=True) fits them anyway."
+            )
         elif self.home is None:
             notices += first_side_hint(self.problem.model, self.estimate.parameters)
         if self.is_posterior:

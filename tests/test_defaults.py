@@ -43,6 +43,28 @@ def test_sides_that_the_games_cannot_separate_are_left_out_without_a_refusal():
     assert ranking.effects == {} and not any("home" in notice for notice in ranking.notices)
 
 
+@pytest.mark.parametrize(
+    ("rows", "reason"),
+    [
+        ((list("abcda"), list("zzzzb"), [80, 70, 75, 65, 1], [20, 30, 25, 35, 0]), "the same side"),
+        ((*np.triu_indices(8, 1), 2, 1), "the same side"),
+        ((list("abcb"), list("bcaa"), 5, 0), "never won"),
+    ],
+    ids=["a baseline on the right", "the stronger first", "the winner first"],
+)
+def test_sides_that_might_be_strength_are_left_out_with_the_reason(rows, reason):
+    data = pr.Comparisons.from_counts(*rows, neutral=False)
+    ranking = pr.fit(data)
+    assert ranking.scores.equals(pr.fit(data, home=False).scores)
+    assert any(reason in notice and "--home" in notice for notice in ranking.notices)
+    assert "home" in pr.fit(data, home=True).effects
+
+
+def test_one_more_plain_result_does_not_cost_a_league_its_sides():
+    more = pr.Comparisons.from_counts(["Ash"], ["Birch"], 1, 0)
+    assert "home" in pr.fit(read("home,away,wins,losses") + more).effects
+
+
 def test_a_plain_side_effect_is_kept_and_a_doubtful_one_is_shrunk():
     def kept(wins, losses):
         data = pr.Comparisons.from_counts(["a", "b"], ["b", "a"], wins, losses, neutral=False)

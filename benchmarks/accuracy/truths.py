@@ -80,6 +80,7 @@ SCHEDULES = {
         "six knockouts": lambda s, rng: schedules.knockout(s, 6, rng),
         "short ladder": lambda s, rng: schedules.ladder(s, 8 * len(s), 3, rng),
         "ladder of neighbours": lambda s, rng: schedules.ladder(s, 15 * len(s), 1, rng),
+        "ladder, best of 5": lambda s, rng: schedules.ladder(s, 15 * len(s), 1, rng, best_of=5),
         "long ladder": lambda s, rng: schedules.ladder(s, 30 * len(s), 3, rng),
         "matchmaking": lambda s, rng: schedules.matchmaking(s, 30, rng),
         "suggest": suggested,

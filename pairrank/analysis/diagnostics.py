@@ -66,7 +66,11 @@ def weakest_direction(ranking: Ranking, steps: int = 20) -> Floats:
 def _circuit(ranking: Ranking) -> Laplacian:
     """The fit's Laplacian, with one wire a pair whatever the venues."""
     model = ranking.problem.model
-    graph, conductance = model.graph, model.terms(ranking.estimate.parameters).conductance
+    terms = ranking.estimate.weighting if ranking.is_posterior else None
+    graph, conductance = (
+        model.graph,
+        (terms or model.terms(ranking.estimate.parameters)).conductance,
+    )
     first = np.flatnonzero(graph.is_new_pair)
     merged = Graph(graph.n, graph.a[first], graph.b[first])
     return Laplacian(merged, np.add.reduceat(conductance, first))

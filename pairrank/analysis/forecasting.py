@@ -149,9 +149,9 @@ def _error_factor(ranking: Ranking, used: Ints) -> Floats:
         floor = covariance.independent.matrix[block]
         excess = _root(matrix - floor)
         matrix = floor + excess @ excess.T
-    if ranking.doubts.share:
+    if share := ranking.doubts.share[used[0]]:
         levels = ranking.doubts.levels[used[used < len(ranking.strengths)]]
-        matrix[: len(levels), : len(levels)] += ranking.doubts.share * levels @ levels.T
+        matrix[: len(levels), : len(levels)] += share * levels @ levels.T
     return _root(matrix)
 
 

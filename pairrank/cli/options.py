@@ -148,10 +148,15 @@ def _add_model(group: Any) -> None:
         help="auto (default) learns from the results how much to trust them; "
         f"the others are {', '.join(METHODS[1:])}",
     )
-    group.add_argument(
+    sides = group.add_mutually_exclusive_group()
+    sides.add_argument(
         "--home",
-        action=argparse.BooleanOptionalAction,
-        help="fit an advantage for the first side; auto does if the header names real sides",
+        action="store_true",
+        default=None,
+        help="fit an advantage for the first side, as auto does if the header names real sides",
+    )
+    sides.add_argument(
+        "--no-home", action="store_false", dest="home", default=None, help="leave it out"
     )
     group.add_argument(
         "--ties",

@@ -139,8 +139,6 @@ class Comparisons:
         parts = (self, other)
         items, (own, others) = encode(self.items, other.items)
         neutral = [np.zeros(len(p.a), bool) if p.neutral is None else p.neutral for p in parts]
-        # Rows that are all neutral do not cast doubt on the sides of the others.
-        has_sides = all(p.has_sides or flags.all() for p, flags in zip(parts, neutral, strict=True))
         weight, cluster = join_annotations(*parts)
         return Comparisons(
             items,
@@ -152,7 +150,7 @@ class Comparisons:
             np.concatenate(neutral) if any(p.neutral is not None for p in parts) else None,
             weight,
             cluster,
-            has_sides=has_sides,
+            has_sides=self.has_sides or other.has_sides,
         )
 
     def __repr__(self) -> str:

@@ -5,8 +5,6 @@ import pandas as pd
 
 from pairrank.arrays import Floats, Ints
 from pairrank.circuit.graph import Graph, components
-from pairrank.circuit.laplacian import Laplacian
-from pairrank.data.pairs import Pairs
 from pairrank.errors import NoSolutionError, listing
 from pairrank.models.base import Likelihood
 
@@ -41,19 +39,3 @@ def require_wins_both_ways(model: Likelihood, items: pd.Index, problem: str) -> 
             rest = f" {preposition} the rest" if sizes[part[named]].max() > 1 else ""
             findings.append(f"{listing(items[named])} never {verb}{rest}")
     raise NoSolutionError(f"{problem}: {'; '.join(findings)}. The default method would work")
-
-
-def home_fault(pairs: Pairs) -> str | None:
-    """Why no home effect can be fitted, if so. It needs a cycle whose venues do not cancel."""
-    graph, side = pairs.graph, pairs.side
-    if side is None or not side.any():
-        return "there is no home effect to fit: no game has a first or home side"
-    if not graph.is_new_pair.all():
-        return None
-    potential = Laplacian(graph, np.ones(len(side))).solve(graph.net(side))
-    if np.abs(graph.gaps(potential) - side).max() >= 0.01 / graph.n:
-        return None
-    return (
-        "the home effect cannot be told apart from the strengths: "
-        "add games with the sides swapped, or fit without it"
-    )

@@ -3,10 +3,10 @@
 Where divisions or neighbours are sorted by strength that is false, and the prior pulls whole parts
 of the schedule toward one level. Leaving the prior out would undo that, and would add noise. So we
 take the difference that it makes, keep only the part that opponents share, and compare its size
-with its noise, as Hausman's (1978) test does. What stands clear of the noise is put back.
+with its noise. What stands clear of the noise is put back, in each connected group by itself.
 
 A schedule that reacts to results, such as a ladder, looks sorted even among equal players. So
-unless it plainly cannot have reacted, the scores move by less than their standard errors.
+unless the schedule looks fixed, the scores move by less than a typical standard error.
 """
 
 from dataclasses import dataclass
@@ -14,133 +14,154 @@ from functools import cached_property
 
 import numpy as np
 
-from pairrank.arrays import Floats
+from pairrank.arrays import Floats, Ints, sums
 from pairrank.circuit.laplacian import Laplacian
 from pairrank.circuit.resistance import MOST_EXACT_LEVERAGE_ITEMS, probed_root
+from pairrank.models.information import Terms
 
 AVERAGINGS = 5
 PROBES = 8
+FEWEST_ITEMS = 4  # A smaller group has no levels.
 WIDEST_SPREAD = 4.0  # No field is taken to be wider than this, unless the results say so.
 # Squared shifts, as shares of the posterior variance.
 NEGLIGIBLE, MOST_UNTRUSTED = 0.01, 0.75
 # In standard deviations above chance: the size that is likely real, and that is surely so.
 LIKELY, SURE = 0.5, 3.0
-# For each sign of a fixed schedule, where trust is full and where it ends.
-FEW_OPPONENTS, FEW_BORDERS = (0.85, 1.1), (0.2, 0.3)
+# For each sign of a fixed schedule, the two ends of the range over which it fades.
+FEW_OPPONENTS, EVEN_GAMES, FEW_BORDERS = (0.85, 1.1), (0.45, 0.6), (0.2, 0.3)
 
 
 @dataclass(frozen=True, eq=False)
 class Levels:
-    """The check on one fit.
+    """The check on one fit, whose circuit is `posterior` and whose likelihood has these `terms`.
 
-    `posterior` is its circuit, `currents` flow through its prior's wires, `variances` are those of
-    its scores, and `games` those of each edge.
+    `deviations` are the scores less their prior means, `variances` are the scores' posterior
+    variances, and `games` is the number of games on each edge.
     """
 
     posterior: Laplacian
-    currents: Floats
+    terms: Terms
+    deviations: Floats
     variances: Floats
     games: Floats
 
     @cached_property
     def shift(self) -> Floats:
-        """How far each item's neighbourhood would move without the prior: `F L⁺ currents`."""
-        return self._average(self._games_alone.solve(self.currents, 1e-6))
+        """How far each item's neighbourhood would move without the prior: `F L⁺ s / τ²`."""
+        currents = self.posterior.ground * self.deviations
+        return self._average(self._without_prior.solve(currents, 1e-6))
 
     def noise(self, most_exact: int, probes: int) -> Floats:
         """Columns `X` such that `X Xᵀ` is the covariance of `shift` under repeated play."""
-        games, posterior = self._games_alone, self.posterior
+        games, posterior = self._without_prior, self.posterior
         root = games.inverse_root() if games.graph.n <= most_exact else probed_root(games, probes)
         return self._average(posterior.solve(np.reshape(posterior.ground, (-1, 1)) * root, 1e-3))
 
-    @cached_property
-    def share(self) -> float:
-        """The part of `shift` that is added to the scores."""
-        likely, sure = self._real_shares
-        if not likely:
-            return 0.0
-        limit = np.sqrt(MOST_UNTRUSTED * self.variances.sum() / (self.shift @ self.shift))
-        return float(max(min(likely, limit), self.trust * sure / self._shortening))
+    @property
+    def share(self) -> Floats:
+        """The part of each item's `shift` that is added to its score."""
+        return self._shares[0]
 
     def doubts(self, most_exact: int, probes: int) -> Floats:
         """Columns `U` such that `U Uᵀ` is the shift's noise, plus the square of what is not made.
 
         Along a long ladder these add up to more than any field spans, and are then scaled down.
         """
-        likely, made = self._real_shares[0], self.share * self.shift
-        further = likely * (self._understatement / self._shortening - 1) if likely else 0
-        doubts = np.column_stack(
-            [self.noise(most_exact, probes), (1 + further) * self.shift - made]
-        )
-        most = max(len(made) * WIDEST_SPREAD**2, float(made @ made))
-        return doubts * np.sqrt(most / max(float(np.sum(doubts**2)), most))
+        graph, (made, possible) = self.posterior.graph, self._shares * self.shift
+        doubts = np.column_stack([self.noise(most_exact, probes), possible - made])
+        most = np.maximum(graph.group_sizes * WIDEST_SPREAD**2, sums(graph.groups, made**2))
+        total = np.maximum(sums(graph.groups, np.sum(doubts**2, axis=1)), most)
+        return doubts * np.sqrt(most / total)[graph.groups, None]
 
-    @property
-    def trust(self) -> float:
-        """1 if the schedule cannot have been sorted by luck, and 0 if it may have been.
+    def trust(self, items: Ints, edges: Ints) -> float:
+        """1 if the schedule of a group looks fixed in advance, and 0 if it may have reacted.
 
         Luck sorts by changing opponents. Like any random walk, an item then meets more of them
-        than the square root of its games. And a rule that reacts does so after every game, so
-        the shift changes across most pairs, and not just at a few borders.
+        than the square root of its games, and meets some far more often than others. And a rule
+        that reacts does so everywhere, so the shift changes across most pairs, not a few borders.
         """
-        graph, items = self.posterior.graph, np.count_nonzero(self._played)
-        gaps = np.abs(graph.gaps(self.shift))[graph.is_new_pair]
-        opponents = 2 * len(gaps) / items / np.sqrt(self._played.sum() / items)
+        graph = self.posterior.graph
+        pairs = np.flatnonzero(graph.is_new_pair[edges])
+        opponents = np.median(self._opponents[items] / np.sqrt(self._played[items]))
+        fewer, more = np.quantile(np.add.reduceat(self.games[edges], pairs), [0.25, 0.75])
+        gaps = np.abs(self.shift[graph.a[edges]] - self.shift[graph.b[edges]])[pairs]
         borders = gaps.mean() ** 2 / np.mean(gaps**2)  # The share of pairs, were all gaps 0 or 1.
-        signs = np.interp(opponents, FEW_OPPONENTS, [1, 0]), np.interp(borders, FEW_BORDERS, [1, 0])
-        return float(max(signs))
+        is_steady = np.interp(opponents, FEW_OPPONENTS, [1, 0])
+        is_steady *= np.interp(fewer / more, EVEN_GAMES, [0, 1])
+        return float(max(is_steady, np.interp(borders, FEW_BORDERS, [1, 0])))
 
     @cached_property
-    def _real_shares(self) -> tuple[float, float]:
-        """The share that is likely real, `1 - by chance / size` as James and Stein take it.
-
-        A shift may be large in the scores, as along a chain, or in the gaps, as among many small
-        leagues. The share that is surely real squares the ratio, to keep a plain shift whole.
-        """
-        shift, games = self.shift, self._games_alone
-        negligible = NEGLIGIBLE * self.variances.sum() / max(shift @ shift, 1e-300)
-        if negligible >= 1:
-            return 0.0, 0.0
+    def _shares(self) -> Floats:
+        """For each item, the share of the shift that is made, and the share that may be true."""
+        graph, shift, games = self.posterior.graph, self.shift, self._without_prior
+        groups, shares = graph.groups, np.outer([0.0, 1], np.ones(graph.n))
+        size, variance = sums(groups, shift**2), sums(groups, self.variances)
+        tested = np.flatnonzero(
+            (size > NEGLIGIBLE * variance) & (graph.group_sizes >= FEWEST_ITEMS)
+        )
+        if not len(tested):
+            return shares
         noise = self.noise(MOST_EXACT_LEVERAGE_ITEMS, PROBES)
-        in_scores = noise.T @ noise / (shift @ shift)
-        in_gaps = noise.T @ (games @ noise) / (shift @ (games @ shift))
-        likely = min(_by_chance(in_scores, LIKELY), _by_chance(in_gaps, LIKELY)) + negligible
-        return max(1 - likely, 0), max(1 - (_by_chance(in_scores, SURE) + negligible) ** 2, 0)
-
-    @cached_property
-    def _shortening(self) -> float:
-        """The factor by which averaging shortens a shift of this shape."""
-        return float(np.linalg.norm(self._average(self.shift)) / np.linalg.norm(self.shift))
-
-    @property
-    def _understatement(self) -> float:
-        """The shift is one Newton step, which falls short of a wide gap by about this factor."""
-        squares = self.posterior.graph.gaps(self.shift) ** 2
-        return float(min(1 + squares @ squares / squares.sum() / 4, 2))
+        noise_flow, shift_flow, averaged = games @ noise, games @ shift, self._average(shift)
+        members, links = _by_label(groups), _by_label(groups[graph.a])
+        for group in tested:
+            items, edges = members[group], links[group]
+            # A shift may be large in the scores, as along a chain, or in the gaps, as among many
+            # small leagues. What is real is 1 - by chance / size, as James and Stein take it.
+            in_scores = noise[items].T @ noise[items] / size[group]
+            in_gaps = noise[items].T @ noise_flow[items] / (shift[items] @ shift_flow[items])
+            rest = NEGLIGIBLE * variance[group] / size[group]
+            likely = max(1 - rest - min(_by_chance(g, LIKELY) for g in (in_scores, in_gaps)), 0)
+            sure = max(1 - (rest + _by_chance(in_scores, SURE)) ** 2, 0)
+            room = MOST_UNTRUSTED * min(variance[group], np.sum(self.deviations[items] ** 2))
+            # Averaging shortens a true shift, and one Newton step falls short of a wide gap.
+            stretch = np.sqrt(size[group] / np.sum(averaged[items] ** 2))
+            gaps = (shift[graph.a[edges]] - shift[graph.b[edges]]) ** 2
+            further = min(1 + gaps @ gaps / gaps.sum() / 4, 2)
+            trusted = sure and self.trust(items, edges) * sure * stretch
+            shares[0, items] = max(min(likely, np.sqrt(room / size[group])), trusted)
+            shares[1, items] = 1 + likely * (stretch * further - 1)
+        return shares
 
     @cached_property
     def _played(self) -> Floats:
         return self.posterior.graph.totals(self.games)
 
     @cached_property
-    def _neighbours(self) -> Laplacian:
-        """Each edge's mean share in the games of its two items."""
+    def _opponents(self) -> Floats:
+        return self.posterior.graph.totals(self.posterior.graph.is_new_pair)
+
+    @cached_property
+    def _schedule(self) -> Laplacian:
+        """The circuit in which an edge's conductance is its mean share of its two items' games."""
         graph, played = self.posterior.graph, self._played
         return Laplacian(graph, self.games * (1 / played[graph.a] + 1 / played[graph.b]) / 2)
 
     @cached_property
-    def _games_alone(self) -> Laplacian:
-        least = min(WIDEST_SPREAD**-2, np.max(self.posterior.ground)) * self._neighbours.conductance
-        return Laplacian(self.posterior.graph, np.maximum(self.posterior.conductance, least))
+    def _without_prior(self) -> Laplacian:
+        """The circuit of the games alone, with two floors on its conductances.
+
+        One keeps a mismatch from being infinitely vague. The other keeps a Newton step from
+        overshooting an upset: it may reverse the fitted gap by no more than an even game would.
+        """
+        graph, (flow, conductance, *_) = self.posterior.graph, self.terms
+        vague = self._schedule.conductance / WIDEST_SPREAD**2
+        upset = np.abs(flow) / (np.abs(graph.gaps(self.deviations)) + 2)
+        return Laplacian(graph, np.max([conductance, vague, upset], axis=0))
 
     def _average(self, values: Floats) -> Floats:
         """`F values`: several times over, move each halfway to the mean of its opponents'."""
-        neighbours = self._neighbours
+        schedule = self._schedule
         for _ in range(AVERAGINGS):
-            values = values - ((neighbours @ values).T / (2 * neighbours.degree)).T
-        return neighbours.graph.centre(values)
+            values = values - ((schedule @ values).T / (2 * schedule.degree)).T
+        return schedule.graph.centre(values)
 
 
 def _by_chance(gram: Floats, deviations: float) -> float:
     """The mean of `zᵀ gram z` for standard normal `z`, plus so many standard deviations."""
     return float(np.trace(gram) + deviations * np.sqrt(2 * np.sum(gram**2)))
+
+
+def _by_label(labels: Ints) -> list[Ints]:
+    """The positions of each label."""
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])

@@ -49,7 +49,9 @@ class Problem:
         """The gradient of the log-likelihood whose derivatives are `terms`, plus the log prior."""
         graph = self.model.graph
         gradient = terms.gradient(graph)
-        return gradient + self.prior.gradient(graph, parameters) if self.prior.width else gradient
+        if self.prior.width is not None:
+            gradient += self.prior.gradient(graph, parameters)
+        return gradient
 
     def information(self, terms: Terms) -> Information:
         """Minus the Hessian of the same sum."""

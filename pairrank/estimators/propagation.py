@@ -31,11 +31,11 @@ MOST_LEVERAGE = 2 / np.pi  # No one contest can have more, however vague its gap
 class Propagation:
     """Fits one likelihood under one prior after another, and keeps the variances between them.
 
-    Only a share `doubt` of each gap's variance is allowed for. With 0, the fit is the mode.
+    Only a `variance_share` of each gap's variance is allowed for. With 0, the fit is the mode.
     """
 
-    def __init__(self, problem: Problem, doubt: float) -> None:
-        self.model, self.doubt = problem.model, doubt
+    def __init__(self, problem: Problem, variance_share: float) -> None:
+        self.model, self.variance_share = problem.model, variance_share
         self.noise, self.item_noise = _noise(problem)
         self.even = self.model.terms(np.zeros_like(problem.start)).conductance
         self.terms = self.model.terms(problem.start).scaled(1 / self.noise)
@@ -49,7 +49,7 @@ class Propagation:
         """The posterior mean, with the conductances that give its covariance."""
         ground, self.rate = problem.prior.ground, 1.0
         self.tree.sweep(self.terms.conductance, ground)
-        last_step = LAST_STEP * max(problem.prior.width or 0, 1)
+        last_step = LAST_STEP * max(float(problem.prior.widths(self.model.graph.groups).max()), 1)
         estimate = maximise(problem, lambda at: self._revise(at, ground), last_step=last_step)
         self.tree.sweep(self.terms.conductance, ground)
         noise = None if self.noise == 1 else np.full(len(self.even), 1 / self.noise)
@@ -61,7 +61,7 @@ class Propagation:
 
     def _revise(self, parameters: Floats, ground: Floats | float) -> Terms:
         model, conductance = self.model, self.terms.conductance
-        variance = self.doubt * self.tree.sweep(conductance, ground)
+        variance = self.variance_share * self.tree.sweep(conductance, ground)
         gain = 1 / (1 - np.minimum(model.per_contest(conductance * variance), MOST_LEVERAGE))
         slope = blur_slope(gain * model.per_contest(self.even * variance) * self.to_ratio)
         self.blur += self.rate * (np.array([slope, gain / self.noise]) - self.blur)

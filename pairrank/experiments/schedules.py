@@ -58,13 +58,15 @@ def knockout(scores: Floats, cups: int, rng: Rng) -> Comparisons:
     return _log(len(scores), games)
 
 
-def ladder(scores: Floats, challenges: int, reach: int, rng: Rng) -> Comparisons:
+def ladder(scores: Floats, challenges: int, reach: int, rng: Rng, best_of: int = 1) -> Comparisons:
     """From a random order, items challenge up to `reach` rungs higher, and swap on a win."""
     rungs, games = rng.permutation(len(scores)), []
     for low in rng.integers(1, len(scores), size=challenges):
         places = [max(low - rng.integers(reach) - 1, 0), low]
-        games.append(_play(scores, rungs[places[:1]], rungs[places[1:]], rng))
-        rungs[places] = games[-1][:, 0]
+        higher, lower = rungs[places].repeat(best_of).reshape(2, -1)
+        games.append(_play(scores, higher, lower, rng))
+        if np.mean(games[-1][0] == lower) > 0.5:
+            rungs[places] = rungs[places[::-1]]
     return _log(len(scores), games)
 
 

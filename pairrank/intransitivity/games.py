@@ -6,7 +6,8 @@ from pairrank.arrays import Flags, Floats
 from pairrank.circuit.graph import Graph
 from pairrank.data.comparisons import Comparisons
 from pairrank.errors import InputError
-from pairrank.estimators.existence import home_fault, tiers
+from pairrank.estimators.existence import tiers
+from pairrank.estimators.sides import home_fault
 from pairrank.models.paired import PairedModel
 
 MOST_PAIRS = 30_000

@@ -2,10 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
-from pairrank.arrays import Floats
+from pairrank.arrays import Floats, Ints
 from pairrank.circuit.graph import Graph
 
 
@@ -21,7 +22,7 @@ class Prior:
         effect_ground: The precision of a Gaussian prior at zero on each effect.
     """
 
-    width: float | None = None
+    width: Floats | float | None = None
     mean: Floats | float = 0.0
     outlying: Floats | float = 0.0
     virtual: Floats | None = None
@@ -31,6 +32,12 @@ class Prior:
     def ground(self) -> Floats | float:
         """The conductance of each item's wire to ground."""
         return 0.0 if self.width is None else 1 / (self.width**2 + self.outlying)
+
+    def widths(self, groups: Ints) -> Floats:
+        """The width for each of these groups of items."""
+        widths = np.empty(groups.max() + 1)
+        widths[groups] = self.width
+        return widths
 
     def deviations(self, graph: Graph, parameters: Floats) -> Floats:
         """How far each score is from its prior mean, once the ground has found its own level."""
@@ -44,11 +51,11 @@ class Prior:
         return -np.append(to_ground, self.effect_ground * parameters[graph.n :])
 
 
-def mackay(squares: Floats | float, determined: float, size: float, count: float = 1.0) -> float:
+def mackay(squares: Any, determined: Any, size: Any, count: Any = 1.0) -> Any:
     """MacKay's (1992) estimate of a prior's variance: `(squares + size²) / (determined + count)`.
 
     `squares` is the fitted values' sum of squares, and `determined` the number of them that the
     data fix rather than the prior. So this is a sample variance. `count` imagined values, whose
     squares add up to `size²`, keep it away from zero and from infinity.
     """
-    return float((squares + size**2) / (determined + count))
+    return (squares + size**2) / (determined + count)

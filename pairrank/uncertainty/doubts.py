@@ -2,8 +2,8 @@
 
 - The *levels* of a schedule whose parts rarely meet may not be what the prior expects.
 - A *provisional* item may not be like the others, so its error rests on its own games.
-- The *scale* may be wider than the fit believes. That only stretches the scores, so it widens their
-  intervals, and leaves the ranks alone.
+- The *scale* may be wider than the fit believes, for the whole field or for an item that stands
+  out. That only stretches the scores, so it widens their intervals and leaves the ranks alone.
 """
 
 from dataclasses import dataclass, replace
@@ -14,12 +14,16 @@ import numpy as np
 
 from pairrank.arrays import Flags, Floats
 from pairrank.circuit.resistance import MOST_EXACT_ITEMS, gap_variances
-from pairrank.estimators.auto import BOLD, Learned, learn_prior
+from pairrank.estimators.auto import Learned, Stance, learn_prior, own_scores
 from pairrank.estimators.levels import WIDEST_SPREAD, Levels
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.estimators.propagation import Propagation
 
 FEWEST_PROBES, MOST_PROBES, MOST_ENTRIES = 16, 256, 3_000_000
+BOLD = Stance(shape=1.5, scale=7.0, variance_share=1, widest=WIDEST_SPREAD)
+STANDS_OUT = 2.0, 5.0  # The squared z-scores between which an item comes to stand out.
+# As a standard error, this share of a distance lets an interval reach well beyond it.
+REACH = 0.75
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,15 +37,16 @@ class Doubts:
     @cached_property
     def levels(self) -> Floats:
         """Columns `U`, with `U Uᵀ` the noise in the shift of levels, plus the shift not made."""
+        n = len(self.provisional)
         if (check := self._check) is None:
-            return np.empty((self.problem.model.graph.n, 0))
-        probes = np.clip(MOST_ENTRIES // len(self.provisional), FEWEST_PROBES, MOST_PROBES)
-        return check.doubts(MOST_EXACT_ITEMS, int(probes))
+            return np.empty((n, 0))
+        probes = min(max(MOST_ENTRIES // n, FEWEST_PROBES), MOST_PROBES)
+        return check.doubts(MOST_EXACT_ITEMS, probes)
 
     @property
-    def share(self) -> float:
-        """The weight that a prediction gives to `levels`: the share of the shift that was made."""
-        return 0.0 if self._check is None else self._check.share
+    def share(self) -> Floats:
+        """The weight that a prediction gives to an item's `levels`: the share of its shift made."""
+        return np.zeros(len(self.provisional)) if self._check is None else self._check.share
 
     def level_variances(self, i: Any, j: Any) -> Floats:
         """What the levels add to the variance of `score[i] - score[j]`."""
@@ -56,18 +61,18 @@ class Doubts:
 
     def gap_variances(self, i: Any, j: Any) -> Floats:
         """What all three add to the variance of `score[i] - score[j]`."""
-        stretch, more = self._scale
-        of_scale = (stretch[i] - stretch[j]) ** 2 + (more[i] + more[j]) * (i != j)
-        return self.order_variances(i, j) + of_scale
+        stretch, more, standing = self._scale
+        of_items = (more[i] + more[j] + standing[i] + standing[j]) * (i != j)
+        return self.order_variances(i, j) + (stretch[i] - stretch[j]) ** 2 + of_items
 
     def variances(self) -> Floats:
         """What they add to the variance of each score."""
-        stretch, more = self._scale
-        return np.sum(self.levels**2, axis=1) + self._unlike + stretch**2 + more
+        stretch, more, standing = self._scale
+        return np.sum(self.levels**2, axis=1) + self._unlike + stretch**2 + more + standing
 
     def notices(self, variances: Floats) -> list[str]:
         """A line for each doubt that adds more than the posterior's own `variances`."""
-        stretch, more = self._scale
+        stretch, more, _ = self._scale
         reasons = {
             "parts of the schedule rarely meet, and may differ in level": self.levels**2,
             "games or upsets are too few to say how far apart the items are": stretch**2 + more,
@@ -97,17 +102,19 @@ class Doubts:
 
     @cached_property
     def _scale(self) -> Floats:
-        """How far the bold stance moves each score, and how much more variance it leaves."""
+        """Three rows: the move to a bold fit, its extra variance, and that of standing out."""
         graph, cautious = self.problem.model.graph, self.estimate.prior
-        if (check := self._check) is None or cautious.width is None:
-            return np.zeros((2, graph.n))
+        if (check := self._check) is None:
+            return np.zeros((3, graph.n))
         start = self.estimate.parameters.copy()
         start[: graph.n] -= check.share * check.shift
         problem = replace(self.problem, start=start, prior=cautious)
-        propagation = Propagation(problem, BOLD.doubt)
-        stance = replace(BOLD, widest=max(BOLD.widest, 2 * cautious.width))
-        bold = learn_prior(problem, propagation, stance)
+        widest = np.maximum(BOLD.widest, 2 * cautious.widths(graph.groups))
+        propagation = Propagation(problem, BOLD.variance_share)
+        bold = learn_prior(problem, propagation, replace(BOLD, widest=widest))
         # The variance of a group's mean is the prior's, and centring takes it out.
         of_means = (1 / bold.prior.ground - 1 / cautious.ground) / graph.group_sizes[graph.groups]
         more = np.maximum(propagation.variances(bold) - check.variances - of_means, 0)
-        return np.array([(bold.parameters - start)[: graph.n], more])
+        own, surprise = own_scores(problem, Estimate(start, cautious), check.variances)
+        beyond = np.interp(surprise, STANDS_OUT, [0, 1]) * (own - check.deviations)
+        return np.array([REACH * (bold.parameters - start)[: graph.n], more, (REACH * beyond) ** 2])

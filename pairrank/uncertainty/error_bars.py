@@ -16,7 +16,7 @@ from pairrank.uncertainty.doubts import Doubts
 class ErrorBars:
     """Errors are those of the centred scores, or within its group of the gaps to an `anchor`.
 
-    A margin is half a 95% interval. With `allow_for_bias` it has room for that of virtual games.
+    A margin is half a 95% interval. With `allow_for_bias`, it allows for that of `shrinkage`.
     """
 
     covariance: Covariance | ClusteredCovariance
@@ -55,8 +55,8 @@ class ErrorBars:
     def predictive_variances(self, i: Any, j: Any) -> Floats:
         """The variance of a gap that a prediction averages over."""
         variances = self.covariance.gap_variances(i, j)
-        if self.doubts.share:
-            return variances + self.doubts.share * self.doubts.level_variances(i, j)
+        if self.doubts.share.any():
+            return variances + self.doubts.share[i] * self.doubts.level_variances(i, j)
         return variances
 
     @cached_property

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from pairrank.arrays import Floats
-from pairrank.estimators.existence import home_fault
+from pairrank.estimators.sides import home_fault
 from pairrank.models.base import Likelihood
 from pairrank.models.paired import PairedModel
 

@@ -22,7 +22,7 @@ def test_the_bridge_between_two_leagues_is_the_one_weak_link(
 ):
     total = (pr.fit(two_leagues, "mle").se ** 2).sum()
     monkeypatch.setattr(diagnostics, "MOST_EXACT_ITEMS", most_exact)
-    (link,) = pr.weak_links(pr.fit(two_leagues, home=True)).to_numpy()
+    (link,) = pr.weak_links(pr.fit(two_leagues, "smoothed", home=True)).to_numpy()
     # The bridge's resistance is 2, and it moves each of the 16 items by half of its own error.
     assert link == pytest.approx([0, 8, 1, 16 * 2 / 4 / total], abs=tolerance)
 

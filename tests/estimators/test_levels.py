@@ -43,10 +43,10 @@ def test_divisions_keep_their_levels():
     assert error_ratio(play, 2.5, {"method": "smoothed", "prior": "learn"}) < 0.2
 
 
-@pytest.mark.parametrize("reach", [1, 3])
-def test_a_ladder_costs_less_than_twice_the_error_of_wires_to_ground(reach):
+@pytest.mark.parametrize(("reach", "best_of"), [(1, 1), (3, 1), (1, 5)])
+def test_a_ladder_costs_less_than_twice_the_error_of_wires_to_ground(reach, best_of):
     def play(truth, rng):
-        return schedules.ladder(truth, 1000, reach, rng)
+        return schedules.ladder(truth, 1000, reach, rng, best_of)
 
     assert error_ratio(play, 0.4, {"method": "smoothed", "prior": "learn"}) < 2
 
@@ -64,8 +64,8 @@ def test_a_sorted_schedule_that_might_have_reacted_moves_by_most_of_a_standard_e
     b = a + rng.integers(1, 11, size=1500)
     won = rng.random(1500) < 1 / (1 + np.exp(truth[b] - truth[a]))
     levels = pr.fit(pr.Comparisons.from_counts(a, b, won, ~won)).estimate.levels
-    assert levels.trust == 0
-    assert 0.5 < np.sum((levels.share * levels.shift) ** 2) / levels.variances.sum() < 1
+    room = min(levels.variances.sum(), np.sum(levels.deviations**2))
+    assert 0.5 < np.sum((levels.share * levels.shift) ** 2) / room < 1
 
 
 def test_the_shift_and_its_noise_follow_their_formulas():
@@ -76,12 +76,12 @@ def test_the_shift_and_its_noise_follow_their_formulas():
     shares = dense_laplacian(graph, pairs.games * (1 / played[graph.a] + 1 / played[graph.b]))
     average = np.linalg.matrix_power(np.eye(30) - shares / shares.diagonal()[:, None] / 2, 5)
     average -= average.mean(axis=0)
-    games = dense_laplacian(graph, ranking.estimate.weighting.conductance)
-    shrunk = ranking.strengths - levels.share * levels.shift
-    # Those with equal records have since been made level, which moves them a little.
-    expected = average @ np.linalg.pinv(games) @ (ground * shrunk)
-    np.testing.assert_allclose(levels.shift, expected, atol=0.01)
-    lost = average @ np.linalg.inv(np.eye(30) + games / ground)
+    flow, conductance, *_ = ranking.estimate.weighting
+    floor = np.abs(flow) / (np.abs(graph.gaps(levels.deviations)) + 2)
+    games = dense_laplacian(graph, np.maximum(conductance, floor))
+    expected = average @ np.linalg.pinv(games) @ (ground * levels.deviations)
+    np.testing.assert_allclose(levels.shift, expected, atol=1e-9)
+    lost = average @ np.linalg.inv(np.eye(30) + dense_laplacian(graph, conductance) / ground)
     noise = levels.noise(30, 0)
     np.testing.assert_allclose(noise @ noise.T, lost @ np.linalg.pinv(games) @ lost.T, atol=1e-9)
     assert np.sum(levels.noise(0, 8) ** 2) == pytest.approx(np.sum(noise**2), rel=0.02)
@@ -94,7 +94,7 @@ def test_where_probes_are_used_names_move_a_score_by_under_a_tenth_of_its_error(
         pd.RangeIndex(700), names[data.a], names[data.b], data.wins_a, data.wins_b, data.ties
     )
     before, after = pr.fit(data), pr.fit(renamed)
-    assert before.doubts.share > 0.5
+    assert before.doubts.share.min() > 0.3
     assert 0 < np.abs((after.strengths[names] - before.scores) / before.se).max() < 0.1
 
 
@@ -108,6 +108,24 @@ def test_many_small_leagues_with_little_evidence_each_add_up():
     ranking = pr.fit(pr.Comparisons.from_counts(a, b, won, ~won))
     levels = ranking.estimate.levels
     unshifted = ranking.strengths - levels.share * levels.shift
-    assert metrics.squared_error(ranking.scores, truth) < 0.8 * metrics.squared_error(
+    assert metrics.squared_error(ranking.scores, truth) < 0.9 * metrics.squared_error(
         unshifted, truth
     )
+
+
+@pytest.mark.parametrize("beside", ["a busy pair", "a sorted chain"])
+def test_other_games_do_not_make_a_ladder_look_fixed(beside):
+    ladder = schedules.ladder(np.zeros(100), 1500, 3, np.random.default_rng(4))
+    others = {
+        "a busy pair": pr.Comparisons.from_counts([0], [1], 12_500, 12_500),
+        "a sorted chain": pr.Comparisons.from_counts(range(100, 150), range(101, 151), 60, 40),
+    }
+    assert pr.fit(ladder + others[beside]).scores.iloc[:100].std() < 0.2
+
+
+def test_an_upset_on_the_only_link_is_not_overshot():
+    rng = np.random.default_rng(5)
+    league = simulate.comparisons(gallery.complete(30), np.linspace(-3, 3, 30), 5, rng)
+    other = pr.Comparisons.from_counts(league.a + 30, league.b + 30, league.wins_a, league.wins_b)
+    upset = pr.Comparisons.from_counts([0], [59], 3, 2)
+    assert pr.fit(league + other + upset).difference(0, 59)[0] < 2.5

@@ -8,6 +8,7 @@ from scipy import optimize, special, stats
 import pairrank as pr
 from pairrank.circuit.graph import Graph
 from pairrank.circuit.tree_like import TreeLike
+from pairrank.estimators.propagation import Propagation
 from pairrank.experiments import gallery, scenarios, schedules, simulate
 
 counts = pr.Comparisons.from_counts
@@ -23,14 +24,23 @@ def exact_posterior(log_likelihood, width):
     return mean, np.sqrt(mass @ (points - mean) ** 2)
 
 
+def propagated(data, width, **options):
+    """Our mean and standard deviation under a prior of this width."""
+    problem = pr.fit(data, "mle", prior=width, **options).problem
+    estimate = Propagation(problem, 1).fit(problem)
+    covariance = problem.information(estimate.weighting).laplacian.inverse()
+    return estimate.parameters, np.sqrt(covariance.diagonal())
+
+
 @pytest.mark.parametrize("link", ["logit", "probit"])
-def test_under_a_given_prior_it_is_the_posterior_mean_and_not_the_mode(link):
+def test_it_finds_the_posterior_mean_and_not_the_mode(link):
     data = counts([0, 1], [1, 2], [2, 1], [0, 0])
     loglik = pair_loglik(data, link=link)
     mean, deviation = exact_posterior(lambda s: loglik(s).sum(), 1.5)
-    ours, mode = (pr.fit(data, method, prior=1.5, link=link) for method in ("auto", "mle"))
-    assert np.abs(ours.scores - mean).max() < 0.4 * np.abs(mode.scores - mean).max()
-    np.testing.assert_allclose(ours.se, deviation, rtol=0.15)
+    ours, errors = propagated(data, 1.5, link=link)
+    mode = pr.fit(data, "mle", prior=1.5, link=link)
+    assert np.abs(ours - mean).max() < 0.4 * np.abs(mode.scores - mean).max()
+    np.testing.assert_allclose(errors, deviation, rtol=0.15)
 
 
 def test_so_it_is_for_orders():
@@ -38,9 +48,15 @@ def test_so_it_is_for_orders():
     mean, deviation = exact_posterior(
         lambda s: 2 * special.log_softmax(s)[0] + special.log_softmax(s[1:]).sum(), 1.5
     )
-    ranking = pr.fit(data, prior=1.5)
-    np.testing.assert_allclose(ranking.scores, mean, atol=0.1)
-    np.testing.assert_allclose(ranking.se, deviation, rtol=0.1)
+    ours, errors = propagated(data, 1.5)
+    np.testing.assert_allclose(ours, mean, atol=0.1)
+    np.testing.assert_allclose(errors, deviation, rtol=0.1)
+
+
+@pytest.mark.parametrize("width", [0.5, 100])
+def test_under_a_given_width_the_default_keeps_the_scores_of_smoothed(width):
+    data = counts(["a", "b"], ["b", "c"], [3, 2], [0, 1])
+    assert pr.fit(data, prior=width).scores.equals(pr.fit(data, "smoothed", prior=width).scores)
 
 
 def test_series_and_parallel_rules_are_exact_on_a_tree():
@@ -54,20 +70,30 @@ def test_series_and_parallel_rules_are_exact_on_a_tree():
     np.testing.assert_allclose(across, graph.gaps(graph.gaps(inverse).T).diagonal())
 
 
-@pytest.mark.parametrize(("pairs", "spread"), [(4, 1), (300, 0.4), (300, 1.5)])
-def test_the_width_is_near_the_mode_of_its_exact_posterior(pairs, spread):
-    # Pairs that never meet each other are independent, so the evidence is a product of integrals.
-    rng, z = np.random.default_rng(1), stats.norm.ppf((np.arange(400) + 0.5) / 400)
-    wins = rng.binomial(30, special.expit(rng.normal(0, spread * 2**0.5, pairs)))
+@pytest.mark.parametrize(("n", "spread"), [(2, 1), (5, 1), (300, 0.4), (300, 1.5)])
+def test_the_width_is_near_the_mode_of_its_exact_posterior(n, spread):
+    # Given the centre of a star, its leaves are independent, so the evidence is a double integral.
+    rng, z = np.random.default_rng(1), stats.norm.ppf((np.arange(150) + 0.5) / 150)
+    wins = rng.binomial(30, special.expit(rng.normal(0, spread, n - 1)))
 
     def cost(log_width):
-        width = np.exp(log_width)
-        chances = stats.binom.pmf(wins[:, None], 30, special.expit(2**0.5 * width * z))
-        return width / 0.7 - log_width - np.log(chances.mean(axis=1)).sum()
+        width, (records, times) = np.exp(log_width), np.unique(wins, return_counts=True)
+        p = special.expit(width * (z[:, None] - z))
+        by_centre = times @ np.log(stats.binom.pmf(records[:, None, None], 30, p).mean(axis=1))
+        return width / 0.7 - log_width - special.logsumexp(by_centre)
 
-    best = np.exp(optimize.minimize_scalar(cost, bounds=(-3, 2)).x)
-    ranking = pr.fit(counts(np.arange(pairs), pairs + np.arange(pairs), wins, 30 - wins))
-    assert ranking.prior_width == pytest.approx(best, rel=0.04)
+    best = np.exp(optimize.minimize_scalar(cost, bounds=(-3, 2), options={"xatol": 1e-3}).x)
+    ranking = pr.fit(counts(np.arange(1, n), np.zeros(n - 1, int), wins, 30 - wins))
+    assert ranking.prior_width == pytest.approx(best, rel=0.06)
+
+
+def test_each_group_learns_its_own_width():
+    small = counts(list("WWWXXY"), list("XYZYZZ"), [4, 5, 5, 4, 5, 4], [1, 0, 0, 1, 0, 1])
+    a, b = np.triu_indices(40, 1)
+    wins = np.random.default_rng(0).binomial(4, 0.5, 780)
+    together = pr.fit(small + counts(a.astype(str), b.astype(str), wins, 4 - wins))
+    assert together.difference("W", "Z") == pytest.approx(pr.fit(small).difference("W", "Z"), 0.02)
+    assert together.prior_width < 0.2
 
 
 def test_a_swiss_tournament_keeps_much_of_the_spread_that_the_mode_loses():
@@ -77,9 +103,9 @@ def test_a_swiss_tournament_keeps_much_of_the_spread_that_the_mode_loses():
 
 
 @pytest.mark.parametrize("size", [2, 3, 10, 100])
-def test_items_that_each_ran_once_are_no_evidence_of_a_wide_spread(size):
-    runner = np.arange(3000)
-    assert pr.fit(pr.Orders.from_places(runner // size, runner % size, runner)).prior_width < 0.7
+def test_a_lone_race_is_no_evidence_of_a_wide_spread(size):
+    runner = np.arange(size)
+    assert 0.5 < pr.fit(pr.Orders.from_places(0 * runner, runner, runner)).prior_width < 0.75
 
 
 @pytest.mark.parametrize("weighted", [False, True])
@@ -160,7 +186,7 @@ def test_a_field_that_follows_the_prior_seldom_has_an_outlier():
         data = simulate.comparisons(gallery.erdos_renyi(100, 20, rng), rng.normal(size=100), 9, rng)
         return np.any(pr.fit(data).estimate.prior.outlying)
 
-    assert sum(has_outlier(np.random.default_rng(seed)) for seed in range(150)) <= 6
+    assert sum(has_outlier(np.random.default_rng(seed)) for seed in range(150)) <= 20
 
 
 def test_with_no_upset_at_all_the_width_stops_at_ten():

@@ -83,3 +83,12 @@ def test_probed_doubts_are_close_to_the_exact_ones(monkeypatch):
     exact = pr.fit(data).se
     monkeypatch.setattr(doubts, "MOST_EXACT_ITEMS", 100)
     assert 0 < (pr.fit(data).se / exact - 1).abs().max() < 0.1
+
+
+def test_an_item_that_stands_out_from_an_even_field_is_mostly_covered():
+    covered = []
+    for rng in map(np.random.default_rng, range(60)):
+        truth = np.r_[1.5, rng.normal(0, 0.25, 19)]
+        ranking = pr.fit(simulate.comparisons(gallery.complete(20), truth, 2, rng))
+        covered.append(abs(ranking.scores[0] - 1.5 + truth.mean()) < ranking.margins[0])
+    assert np.mean(covered) > 0.75
