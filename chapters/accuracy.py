@@ -8,8 +8,9 @@
 # The first two tests are a benchmark that takes too long for a build. `make accuracy` runs it, and
 # this chapter is computed from the files that it **recorded**, in `benchmarks/accuracy`. The
 # benchmark has two parts. We chose the default's form and its constants on the *development* part.
-# The other part has other data sets, seasons, sizes and spreads, and was *kept aside* until they
-# were fixed. Every recorded figure below is from the part kept aside.
+# The other part has other data sets, seasons, sizes and spreads, and was *kept aside* from that
+# choice. Every recorded figure below is from the part kept aside. Both parts have the same kinds of
+# schedule, so neither can vouch for a kind that we did not think of.
 
 # %% tags=["parameters"]
 seed = 0
@@ -70,17 +71,23 @@ sure = real.query("method == 'auto'")[["sure", "said", "came"]].sum()
 assert excess.mean().idxmin() == "auto" and over_coin["smoothed"] > 100
 bk.glue(cases=len(loss), real_excess=1000 * excess["auto"].mean())
 bk.glue(auto_coin=over_coin["auto"], smoothed_coin=over_coin["smoothed"])
+by_data = real.query("method == 'auto'").groupby("source")[["sure", "said", "came"]].sum()
+miscalibration = by_data.query("sure > 200").eval("100 * abs(said - came) / sure")
+source, season, _ = loss["auto"].idxmax()
+bk.glue(worst_case=f"{source} in {season}", miscalibration=miscalibration.max())
 bk.glue(said=sure.said / sure.sure, came=sure.came / sure.sure)
 
 # %% [markdown]
 # Over the {glue:text}`cases` cases the default is at {glue:text}`real_excess:+.1f` thousandths
 # from a rival that is chosen with hindsight in each, and no one rival comes as close. It is weakest
-# on American football, where a fifth of a season is three games a club. In its worst case it is
-# {glue:text}`auto_coin:.1f` thousandths worse than a coin. Smoothed MLE, which hardly shrinks, is
-# up to {glue:text}`smoothed_coin:.0f` thousandths worse.
+# on American football, where a fifth of a season is three games a club. Its highest loss is on
+# {glue:text}`worst_case`, and is {glue:text}`auto_coin:+.1f` thousandths from a coin's. Smoothed
+# MLE, which hardly shrinks, is up to {glue:text}`smoothed_coin:.0f` thousandths worse.
 #
-# The default's confident predictions are *calibrated*. Of the games to which it gave over 90%, it
-# expected the favourite to win {glue:text}`said:.1%`, and the favourite won {glue:text}`came:.1%`.
+# The default's confident predictions are *calibrated*. Pool all the games to which it gave over
+# 90%. It expected the favourite to win {glue:text}`said:.1%`, and the favourite won
+# {glue:text}`came:.1%`. Within any one source that has over 200 such games, the two differ by at
+# most {glue:text}`miscalibration:.1f` points.
 #
 # (accuracy-schedules)=
 # ## Which prior is fooled by which schedule
@@ -148,12 +155,13 @@ on_random = ours.query("kind == 'random'")["scores"]
 by_kind = worst.groupby(["method", "kind"]).agg({"ratio": "max", "scores": "min"})
 assert by_kind.scores["smoothed", "reactive"] < 0.6 and by_kind.scores["prior", "sorted"] < 0.3
 assert by_kind.ratio["smoothed", "reactive"] > 30 and by_kind.ratio["prior", "sorted"] > 10
-bk.glue(settings=len(ours), typical=ours.ratio.median(), lowest=ours.scores.min())
+width = ours.eval("margin / (1.96 * error**0.5)")
+bk.glue(settings=len(ours), random_width=width[ours.kind == "random"].median(), widest=width.max())
 
 # %% [markdown]
-# The figure confirms {ref}`the argument of the last chapter <default-two-priors>`. Virtual games
-# fail where the schedule reacts, and their intervals fail with them. They also have a large error
-# on a thin fixed schedule, along which noise adds up, though there their intervals say so. The
+# The figure confirms {ref}`the argument of the last chapter <default-two-priors>`. Smoothed
+# MLE has a large error on any thin schedule, along which noise adds up. On a fixed one its
+# intervals say so, but on ladders and under matchmaking they fail too. The
 # Gaussian prior fails where the schedule is sorted, and is sure of itself as it does. Learned at
 # the mode, it also finds too little spread in Swiss tournaments and knockouts.
 #
@@ -193,17 +201,21 @@ targets["Verdict"] = targets["Verdict"].map({True: "met", False: "missed"})
 bk.table(targets, {"Reached": "{:z.3g}"}, index=False)
 
 # %% [markdown]
-# There are {glue:text}`settings` settings in all. The misses have three causes.
+# There are {glue:text}`settings` settings in all. The high ratios are the price of the default's
+# third step, which has to tell sorting from luck, and errs both ways.
 #
-# - **Telling sorting from luck has a price.** On a chain, a slope of two or three standard errors
-#   may be sorting or chance. If we believe it, we are now and then badly wrong about a chain of
-#   close items in no order. If we do not, we flatten a sorted one. Any threshold trades one error
-#   for the other. The intervals cover both cases.
-# - **A rival can be lucky.** The mode's bias toward a small $\tau$ is a gain in a Swiss tournament
-#   of close players, as is smoothed MLE's lack of shrinkage among far-apart divisions.
-# - **Honest intervals can be too wide.** With six games each among close items, the results cannot
-#   rule out a wider spread, and the intervals allow for it. On thin schedules and ladders they are
-#   wider still, and often cover every time.
+# - **It can believe too little.** Small divisions with many games between them do not look fixed,
+#   so their levels are only partly put back.
+# - **It can believe too much.** A chain of close items in no order now and then has a steep slope
+#   by chance, and one such trial dominates a mean. A higher bar would flatten sorted chains
+#   instead. In a Swiss tournament of close players, it takes some of the luck for sorting.
+#
+# The intervals are least reliable where strengths are far apart and skewed, which a normal prior
+# does not expect. More often they are too wide. On random schedules, a margin is typically
+# {glue:text}`random_width:.2f` times what the actual errors would call for, and more where six
+# games each cannot rule out a wider spread. On chains, ladders and knockouts it is up to
+# {glue:text}`widest:.0f` times that. There the same results could have come from a very different
+# field, and the intervals have to cover that one too.
 #
 # (accuracy-wls)=
 # ## Against WLS
@@ -309,7 +321,7 @@ bk.figure(
     caption=f"""Squared error as a multiple of WLS's: blue is better than WLS, and red is worse. A
     cell is boxed if its whole 95% interval lies above 1. Each has {map_trials} trials.""",
     alt="""Two grids of numbers. Smoothed MLE's has a red column at one game a pair. The default's
-    is blue, except in some rows of the matched schedule.""",
+    is mostly blue, except in some rows of the matched schedule.""",
 )
 
 # %% tags=["remove-input"]
@@ -347,8 +359,8 @@ bk.verdict(
 #
 # - On real games the default predicts about as well as the best rival chosen with hindsight.
 # - Each fixed kind of shrinkage fails badly on some schedule. The default's error is typically that
-#   of the best rival, and its intervals cover on all of them.
-# - Its weak spot is a thin schedule whose slope is just on the edge of what chance could give.
+#   of the best rival, and its intervals cover about 90% or more on all of them.
+# - It is weakest where sorting and luck are hard to tell apart, and there its intervals are wide.
 #
 # {doc}`The next chapter <beyond_pairs>` takes the circuit to data that are not plain wins and
 # losses.

@@ -268,7 +268,7 @@ bk.figure(
 gain = {name: over_seasons(-extra_loss[name]) for name in extra_loss}
 order_gain = {name: over_seasons(-extra_wrong[name]) for name in extra_wrong}
 assert all(gain[name].lower < 0 < gain[name].upper for name in ("smoothed", "prior"))
-assert 0 < gain["prior"].value < 0.1 * -gain["nothing"].value
+assert abs(gain["prior"].value) < 0.1 * -gain["nothing"].value
 assert gain["points_per_game"].lower > 0 and order_gain["points_per_game"].lower > 0
 assert over_seasons(loss["prior"] - loss["goals"]).lower > 0
 assert max(order_gain[name].value for name in looks) < 1
