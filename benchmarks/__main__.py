@@ -1,4 +1,4 @@
-"""Run the benchmark, and write results.csv and environment.csv. It takes about ten minutes."""
+"""Run the benchmark, and write results.csv and environment.csv. It takes about a quarter of an hour."""
 
 import os
 

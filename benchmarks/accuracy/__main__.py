@@ -1,4 +1,4 @@
-"""Score each method on both parts of the benchmark, and write real.csv and truths.csv."""
+"""Score each method, and write real.csv and truths.csv. It takes about a quarter of an hour."""
 
 import argparse
 from pathlib import Path
