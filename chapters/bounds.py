@@ -466,10 +466,11 @@ delta, games = 2 / 3, [3, 10, 30, 100, 1000, 10_000]
 graph = gallery.grid(4, 4)
 nominal = simulate.scores(graph.n, 20, np.random.default_rng((seed, 3)))
 circuits = [theory.Circuit(graph, nominal, k) for k in games]
+METHODS = [method for method in pr.METHODS if method in bk.METHODS]
 
 
 def estimates(data, circuit):
-    for method in pr.METHODS:
+    for method in METHODS:
         try:
             yield method, pr.fit(data, method=method).scores
         except pr.NoSolutionError:
@@ -489,7 +490,7 @@ def play(rng):
         # The control variate, whose mean is zero.
         luck = (actual.linear_error(data) ** 2).sum() - actual.squared_error()
         for method, scores in estimates(data, circuit):
-            error = metrics.squared_error(scores, truth) - luck * (method in pr.METHODS)
+            error = metrics.squared_error(scores, truth) - luck * (method in METHODS)
             ratio = error / circuit.squared_error()
             yield {"method": method, "k": circuit.k, "risk": ratio}
 
@@ -502,7 +503,7 @@ risk = metrics.summarise(played[always], ["method", "k"], "risk")
 cheats = {"Cheat: answers $s$": ":", "Cheat: Bayes' rule": "-"}
 
 fig, ax = plt.subplots(figsize=(7.4, 4.4))
-for method in [*pr.METHODS, *cheats]:
+for method in [*METHODS, *cheats]:
     own = risk.xs(method)
     cheat = {"label": method, "color": "#555555", "linestyle": cheats.get(method)}
     look = cheat if method in cheats else bk.style(method, linewidth=1.3)
@@ -525,7 +526,7 @@ bk.figure(
 last, before = risk.xs(games[-1], level="k"), risk.xs(games[-2], level="k")
 above = (last["lower"] > 4 / 27) & (before["lower"] > 4 / 27)
 level = (last["value"] / before["value"] - 1).abs() < 0.25
-ours = last.loc[list(pr.METHODS), "value"]
+ours = last.loc[list(METHODS), "value"]
 bayes = last.loc["Cheat: Bayes' rule", "value"]
 assert (above & level).all() and bayes == last["value"].min()
 assert 0.95 < ours["wls"] < 1.05

@@ -13,13 +13,13 @@ from typing import Any
 import numpy as np
 
 from pairrank.arrays import Flags, Floats
-from pairrank.circuit.resistance import MOST_EXACT_ITEMS, gap_variances
+from pairrank.circuit.resistance import MOST_EXACT_ITEMS, MOST_EXACT_LEVERAGE_ITEMS, gap_variances
 from pairrank.estimators.auto import Learned, Stance, learn_prior, own_scores
-from pairrank.estimators.levels import WIDEST_SPREAD, Levels
+from pairrank.estimators.levels import NEGLIGIBLE, WIDEST_SPREAD, Levels
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.estimators.propagation import Propagation
 
-FEWEST_PROBES, MOST_PROBES, MOST_ENTRIES = 16, 256, 3_000_000
+ROUGH_PROBES, FEWEST_PROBES, MOST_PROBES, MOST_ENTRIES = 2, 16, 256, 3_000_000
 BOLD = Stance(shape=1.5, scale=7.0, variance_share=1, widest=WIDEST_SPREAD)
 STANDS_OUT = 2.0, 5.0  # The squared z-scores between which an item comes to stand out.
 # As a standard error, this share of a distance lets an interval reach well beyond it.
@@ -40,6 +40,11 @@ class Doubts:
         n = len(self.provisional)
         if (check := self._check) is None:
             return np.empty((n, 0))
+        if n > MOST_EXACT_LEVERAGE_ITEMS:
+            # On a well-mixed schedule they are too small to be worth more than a rough look.
+            rough = check.doubts(0, ROUGH_PROBES)
+            if np.sum(rough**2) < NEGLIGIBLE * check.variances.sum():
+                return rough
         probes = min(max(MOST_ENTRIES // n, FEWEST_PROBES), MOST_PROBES)
         return check.doubts(MOST_EXACT_ITEMS, probes)
 
