@@ -394,7 +394,7 @@ bk.glue(
 )
 
 # %% [markdown]
-# Grids are the dearest, because their variance is spread evenly over waves of every length.
+# Thin graphs with many loops are the dearest: their variance is spread over waves of every length.
 #
 # (solver-peers)=
 # ## Against other libraries
@@ -550,7 +550,7 @@ bk.table(
 
 # %% [markdown]
 # The machine was a shared one, so a ratio can move by a half from one run to the next. Profiles
-# show four causes for the misses.
+# show five causes for the misses.
 #
 # - **Rows of names.** Looking the names up is the largest part of our time on Arena, and is already
 #   one call to compiled code. On a thousand well-connected items, where the peers converge quickly
@@ -560,8 +560,10 @@ bk.table(
 #   more than the fit. The peers do none of it.
 # - **Growth.** The count of operations is nearly linear, but each costs more once the vectors have
 #   left the cache, and a large graph's opponents are scattered through memory.
+# - **The default.** Learning its prior takes about three times the Newton steps of one fit. On a
+#   thin graph its check of the schedule, and its errors, need probes of their own.
 # - **Ten million rows.** That file has 100,000 items, and the time includes their errors and rank
-#   intervals. Most of it goes to reading the text, for which the whole file is held in memory.
+#   intervals. Much of it goes to reading the text, for which the whole file is held in memory.
 #
 # ### Every feature
 #

@@ -10,7 +10,11 @@ def test_a_report_is_one_page_in_which_names_stay_text(tmp_path):
     data = tmp_path / "it's <b>.csv"
     rows = ["winner,loser", *[f"{name},Birch"] * 3, f"Birch,{name}", "Oak,Pine"]
     data.write_text("\n".join(rows), encoding="utf-8")
-    report.write(data, ["--scale", "elo", "--anchor", "Birch=0"], tmp_path / "report.html")
+    report.write(
+        data,
+        ["--scale", "elo", "--anchor", "Birch=0", "--method", "smoothed"],
+        tmp_path / "report.html",
+    )
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert "&lt;script&gt;alert(1)&lt;/script&gt; $x^$ 東京 leads" in page
     assert "<td>147 ± " in page  # 400 log10(3.5 / 1.5)
