@@ -9,7 +9,7 @@
 # this chapter is computed from the files that it **recorded**, in `benchmarks/accuracy`. The
 # benchmark has two parts. We chose the default's form and its constants on the *development* part.
 # The other part has other data sets, seasons, sizes and spreads, and was *kept aside* from that
-# choice. Every recorded figure below is from the part kept aside. Both parts have the same kinds of
+# choice. The recorded figures below are from the part kept aside. Both parts have the same kinds of
 # schedule, so neither can vouch for a kind that we did not think of.
 
 # %% tags=["parameters"]
@@ -155,6 +155,9 @@ on_random = ours.query("kind == 'random'")["scores"]
 by_kind = worst.groupby(["method", "kind"]).agg({"ratio": "max", "scores": "min"})
 assert by_kind.scores["smoothed", "reactive"] < 0.6 and by_kind.scores["prior", "sorted"] < 0.3
 assert by_kind.ratio["smoothed", "reactive"] > 30 and by_kind.ratio["prior", "sorted"] > 10
+developed = pd.read_csv(folder / "truths.csv").query("part == 'development' and method == 'auto'")
+assert developed.loc[developed.scores.idxmin(), "spread"] == 4
+bk.glue(developed_lowest=100 * developed.scores.min())
 width = ours.eval("margin / (1.96 * error**0.5)")
 bk.glue(settings=len(ours), random_width=width[ours.kind == "random"].median(), widest=width.max())
 
@@ -210,10 +213,11 @@ bk.table(targets, {"Reached": "{:z.3g}"}, index=False)
 #   by chance, and one such trial dominates a mean. A higher bar would flatten sorted chains
 #   instead. In a Swiss tournament of close players, it takes some of the luck for sorting.
 #
-# The intervals are least reliable where strengths are far apart and skewed, which a normal prior
-# does not expect. More often they are too wide. On random schedules, a margin is typically
-# {glue:text}`random_width:.2f` times what the actual errors would call for, and more where six
-# games each cannot rule out a wider spread. On chains, ladders and knockouts it is up to
+# The intervals are least reliable where strengths are far apart and not normal. The development
+# part has a field with a standard deviation of 4, and there they fall to
+# {glue:text}`developed_lowest:.0f`%. More often they are too wide. On random schedules, a margin is
+# typically {glue:text}`random_width:.2f` times what the actual errors would call for, and more
+# where six games each cannot rule out a wider spread. On chains, ladders and knockouts it is up to
 # {glue:text}`widest:.0f` times that. There the same results could have come from a very different
 # field, and the intervals have to cover that one too.
 #
