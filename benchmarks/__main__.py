@@ -1,4 +1,4 @@
-"""Run the benchmark, and write results.csv and environment.csv. It takes about a quarter of an hour."""
+"""Run the benchmark, and write results.csv and environment.csv. It takes about 15 minutes."""
 
 import os
 
