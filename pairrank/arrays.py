@@ -11,6 +11,7 @@ from pairrank.errors import InputError
 Floats = NDArray[np.float64]
 Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
+Dates = NDArray[np.datetime64]
 
 
 def sums(index: Ints, values: Floats | Flags, size: int | None = None) -> Floats:

@@ -1,20 +1,24 @@
 """`fit`: from data and options to a model, an estimate and a ranking."""
 
 from collections.abc import Collection, Hashable, Mapping
+from functools import partial
 from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Floats
+from pairrank.arrays import Dates, Floats
 from pairrank.circuit.resistance import MOST_EXACT_ITEMS
-from pairrank.data.comparisons import Comparisons
+from pairrank.data.comparisons import Comparisons, is_played
+from pairrank.data.dates import last_day
 from pairrank.data.names import find
 from pairrank.data.orders import Orders
 from pairrank.errors import InputError, NoSolutionError, listing
 from pairrank.estimators import ESTIMATORS
+from pairrank.estimators.dated import dated
 from pairrank.estimators.learning import learn_width
+from pairrank.estimators.margins import with_margins
 from pairrank.estimators.problem import Problem
 from pairrank.estimators.sides import has_real_sides, home_fault, sides_left_out
 from pairrank.models.base import Likelihood, effects_by_name
@@ -24,6 +28,7 @@ from pairrank.models.plackett_luce import PlackettLuceModel
 from pairrank.ranking import SCALES, Ranking
 
 METHODS = tuple(ESTIMATORS)
+FASTEST_DRIFT = 100.0
 
 
 def fit(
@@ -38,6 +43,9 @@ def fit(
     anchor: Any = None,
     scale: str = "log",
     start: Ranking | None = None,
+    drift: float | str | None = None,
+    as_of: Any = None,
+    by_margin: bool = False,
 ) -> Ranking:
     """Rank the items, in time close to linear in the number of compared pairs.
 
@@ -59,6 +67,11 @@ def fit(
         scale: `log`, or `elo`, on which 400 points are odds of ten to one and the mean is 1000.
         start: An earlier ranking to start from. It never changes the answer. It saves steps for
             `smoothed`, `mle` and `firth`; the default learns its prior afresh.
+        drift: How fast strengths change. Where the data have dates, `auto` takes `"learn"`. A
+            number is the standard deviation of a year's change, in the units of `scale`. `"none"`
+            gives an all-time ranking, as every other method does.
+        as_of: Rank from the results up to this day, such as `"2015-12-31"`. By default, the last.
+        by_margin: Let `auto` learn from the size of each win, where the data have scores.
 
     Raises:
         NoSolutionError: If the method has no finite answer. The message names the items.
@@ -79,11 +92,15 @@ def fit(
     _choose("scale", scale, SCALES)
     if link != "logit" and (ties == "davidson" or scale == "elo"):
         raise InputError("Davidson's ties and the Elo scale need the logit link")
+    pace = _pace(drift, method, data, SCALES[scale][0])
+    _check_margins(by_margin, method, data, link)
+    data, today = _up_to(as_of, data)
     _check_clusters(data)
     anchor = _anchor(anchor, data.items, SCALES[scale][1])
 
     finds_sides = home is None and method == "auto" and has_real_sides(data)
-    model = _model(data, not sides_left_out(data) if finds_sides else bool(home), ties, link)
+    fits_home = not sides_left_out(data) if finds_sides else bool(home)
+    model = _model(data, fits_home, "half" if by_margin else ties, link)
     problem = Problem(model, data.items, _start(model, data.items, start))
     estimator, unit = ESTIMATORS[method], SCALES[scale][0]
     if prior_mean is not None:
@@ -98,7 +115,12 @@ def fit(
     elif prior is not None:
         widths = f"{1e-6 * unit:.1g} to {1e4 * unit:.1g}"
         raise InputError(f'prior is {prior!r}: give "learn" or a width from {widths}')
+    if today is not None and method == "auto" and pace != 0:
+        estimator = partial(dated, today=today, pace=pace)
+    if by_margin:
+        problem = with_margins(problem, estimator(problem))
     options = {"link": link, "ties": ties, "anchor": anchor, "scale": scale, "home": home}
+    options["as_of"] = None if today is None else pd.Timestamp(today)
     return Ranking(data, method, problem, estimator(problem), **options)
 
 
@@ -121,11 +143,51 @@ def _model(data: Comparisons | Orders, home: bool, ties: str, link: str) -> Like
     return PairedModel(data, LINKS[link], home, davidson)
 
 
+def _pace(drift: Any, method: str, data: Comparisons | Orders, unit: float) -> float | None:
+    """The pace of drift in natural-log units, or `None` if it is to be learned."""
+    if isinstance(drift, Real) and drift is not True and 0 <= float(drift) / unit <= FASTEST_DRIFT:
+        pace: float | None = float(drift) / unit
+    elif drift is None or (isinstance(drift, str) and drift in ("learn", "none")):
+        pace = 0.0 if drift == "none" else None
+    else:
+        speeds = f"a number from 0 to {FASTEST_DRIFT * unit:.3g}"
+        raise InputError(f'drift is {drift!r}: give "learn", "none" or {speeds}')
+    if drift is not None and pace != 0:
+        _require_dates("drift", data)
+        if method != "auto":
+            raise InputError(f"method {method} cannot take a drift; the default method can")
+    return pace
+
+
+def _up_to(as_of: Any, data: Comparisons | Orders) -> tuple[Any, np.datetime64 | None]:
+    """The results that are known on the day of the ranking, and that day."""
+    if as_of is None:
+        played = None if data.date is None else data.date[is_played(data)]
+        return data, None if played is None or not len(played) else played.max()
+    dates, today = _require_dates("as_of", data), last_day("as_of", as_of)
+    if not (is_known := dates <= today).any():
+        raise InputError(f"there are no results up to {today}: the first is on {dates.min()}")
+    return data if is_known.all() else data.select(is_known), today
+
+
+def _require_dates(option: str, data: Comparisons | Orders) -> Dates:
+    if data.date is None:
+        raise InputError(f"{option} needs dates: name their column with --date (date=)")
+    return data.date
+
+
+def _check_margins(by_margin: bool, method: str, data: Comparisons | Orders, link: str) -> None:
+    _choose("by_margin", by_margin, (False, True))
+    if by_margin and (isinstance(data, Orders) or data.margin is None):
+        raise InputError("margins need both sides' scores: name them with --scores (scores=)")
+    if by_margin and (method != "auto" or link != "logit"):
+        raise InputError("margins need the default method and the logit link")
+
+
 def _check_clusters(data: Comparisons | Orders) -> None:
     if data.cluster is None:
         return
-    games = data.count if isinstance(data, Orders) else data.row_games
-    used = data.cluster.codes[(games if data.weight is None else games * data.weight) > 0]
+    used = data.cluster.codes[is_played(data)]
     if len(used) and (used == used[0]).all():
         raise InputError("clustered errors need at least two clusters, and all games share one")
     if len(data.items) > MOST_EXACT_ITEMS:

@@ -7,22 +7,27 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Flags, Floats, Ints, sums
+from pairrank import plots
+from pairrank.arrays import Flags, Floats, Ints
 from pairrank.data.comparisons import Comparisons
+from pairrank.data.dates import DAYS_A_YEAR, years_between
 from pairrank.data.names import find
 from pairrank.data.orders import Orders
+from pairrank.data.timeline import Timeline
 from pairrank.errors import InputError, NotConnectedError
 from pairrank.estimators.auto import Learned
+from pairrank.estimators.dated import Dated
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.estimators.sides import sides_left_out
-from pairrank.models.base import effects_by_name
-from pairrank.models.outcomes import Game
-from pairrank.models.ties import has_half_wins
+from pairrank.models.drift import Drift
 from pairrank.uncertainty import places
 from pairrank.uncertainty.covariance import ClusteredCovariance, Covariance, covariance_of
 from pairrank.uncertainty.doubts import Doubts
 from pairrank.uncertainty.error_bars import ErrorBars
+from pairrank.uncertainty.history import path_variances
+from pairrank.uncertainty.inactive import Activity
 from pairrank.uncertainty.notices import first_side_hint
+from pairrank.uncertainty.outlook import Outlook
 from pairrank.uncertainty.provisional import provisional
 
 # For each scale: the size of one natural-log unit, and the mean score.
@@ -36,7 +41,8 @@ class Ranking:
     Scores are natural-log strengths that sum to zero within each connected group, unless `anchor`
     or `scale` says otherwise. A fit that does not converge raises, so every ranking has converged:
     `estimate.steps` and `estimate.step` give the number of steps and the size of the last. What
-    a ranking returns is a copy, which you may edit.
+    a ranking returns is a copy, which you may edit. Where the default method had dates, the scores
+    and effects are those on the day `as_of`.
 
     Example:
         >>> ranking = pr.fit(pr.Comparisons.from_counts(["Ash"], ["Birch"], 30, 10), "mle")
@@ -59,6 +65,7 @@ class Ranking:
     anchor: tuple[Any, float] | None = field(default=None, kw_only=True)
     scale: str = field(default="log", kw_only=True)
     home: bool | None = field(default=None, kw_only=True)
+    as_of: pd.Timestamp | None = field(default=None, kw_only=True)
 
     @property
     def scores(self) -> pd.Series:
@@ -115,8 +122,18 @@ class Ranking:
 
         The default learns one for each group, and this is the largest group's.
         """
-        prior = self.estimate.prior
+        prior = self._undated.prior
         return None if prior.width is None else float(self._unit * prior.widths(self._groups)[0])
+
+    @property
+    def drift(self) -> float | None:
+        """The standard deviation of a year's change in a score, were nothing to draw it back.
+
+        It is 0 where the results show no drift, and `None` where no dates were used.
+        """
+        if not isinstance(self.estimate, Dated):
+            return None
+        return 0.0 if self.estimate.paths is None else float(self._unit * self.estimate.pace)
 
     @property
     def is_posterior(self) -> bool:
@@ -131,20 +148,16 @@ class Ranking:
     @cached_property
     def doubts(self) -> Doubts:
         """What the errors add to `covariance` where the prior was learned."""
-        return Doubts(self.problem, self.estimate, self._provisional)
+        estimate, absence = self.estimate, np.zeros(len(self.data.items))
+        if isinstance(estimate, Dated) and estimate.paths is None:
+            away = np.nan_to_num(years_between(self._activity.last_played, self._today))
+            absence = Drift(estimate.pace, 1 + 1 / estimate.prior.ground, away).step_variances
+        return Doubts(self.problem, self._undated, self._provisional, absence)
 
     @cached_property
-    def game(self) -> Game:
-        """How a gap becomes the chances of a win, a tie and a loss."""
-        model, parameters = self.problem.model, self.estimate.parameters
-        if "tie" in (effects := effects_by_name(model, parameters)):
-            return Game(model.link, np.exp(effects["tie"]), davidson=True)
-        game = Game(model.link)
-        if not (self.is_posterior and has_half_wins(model)):
-            return game
-        variances = self._bars.predictive_variances(model.graph.a, model.graph.b)
-        gaps = game.blurred(model.gaps(parameters), variances)
-        return game.with_ties(gaps, model.pairs.games, model.pairs.ties.sum())
+    def outlook(self) -> Outlook:
+        """What the fit expects of games to come."""
+        return Outlook(self.problem, self.estimate, self._bars)
 
     @property
     def errors_exact(self) -> bool:
@@ -152,21 +165,28 @@ class Ranking:
         return self.covariance.exact
 
     def table(self) -> pd.DataFrame:
-        """The leaderboard: group by group, best first, provisional items after the rest.
+        """The leaderboard: group by group, best first, then provisional and inactive items.
 
         `lower` and `upper` bound a 95% interval for the score. `rank_lower` and `rank_upper` are
         the best and worst rank that the errors of the gaps leave open, among the items of the
-        group that are not provisional.
+        group that are neither.
 
         An item is provisional when it has fewer than 10 games and at most a third of its group's
         mean, or a single game where that mean is two or more. Nobody counts for more than 60 games
         in a mean. A whole group is provisional when its mean falls as far short of the overall one.
+
+        Where dates are used, two more columns give `last_played` and `inactive`. An item is
+        inactive when, by the last result, it has been away for three times as long as the longest
+        of the usual 95% of waits between games, and for over 30 days, while those who stayed
+        have played ten times each on average.
         """
         games, scores = self.data.games, self.scores.to_numpy()
-        # Where the whole group is provisional, its items are still ranked against each other.
-        set_aside = self._provisional & (sums(self._groups, ~self._provisional) > 0)[self._groups]
-        standing = self.strengths, self._groups, set_aside
-        order, rank = places.ranks(*standing)
+        tiers = np.maximum(self._provisional, 2 * self._inactive)
+        # Where no item of a group is established, its first tier is ranked as if it were.
+        first = np.full(self._groups.max() + 1, 2)
+        np.minimum.at(first, self._groups, tiers)
+        order, rank = places.ranks(self.strengths, self._groups, tiers)
+        standing = self.strengths, self._groups, tiers > first[self._groups]
         best, worst = places.rank_intervals(*standing, self._bars.order_margins, self.errors_exact)
         errors, margins = self.se.to_numpy(), self.margins.to_numpy()
         columns = {
@@ -182,7 +202,46 @@ class Ranking:
             "group": self._groups + 1,
             "provisional": self._provisional,
         }
+        if isinstance(self.estimate, Dated):
+            columns |= {"last_played": self._activity.last_played, "inactive": self._inactive}
         return pd.DataFrame({name: column[order] for name, column in columns.items()})
+
+    def history(self) -> pd.DataFrame:
+        """Each item's `score` and `se` at the mean `date` of each period in which it played.
+
+        An active item's last row is that of the table. All scores are measured from the same zero
+        as today's, and each is judged by the games after it as well as before. Eras can be compared
+        as far as careers overlap; a gain that all items share leaves no trace in results.
+
+        Raises:
+            InputError: If the ranking was not fitted with dates.
+        """
+        if not isinstance(estimate := self.estimate, Dated):
+            raise InputError("a history needs dates, and the default method with its drift")
+        paths, scores, errors = estimate.paths, self.scores.to_numpy(), self.se.to_numpy()
+        timeline = Timeline.of(self.data, self._today) if paths is None else paths.timeline
+        item, today = timeline.item, timeline.today
+        scores, errors = scores[item], errors[item]
+        if paths is not None:
+            path = paths.estimate.parameters[: len(item)]
+            scores += self._unit * (path - path[today][item])
+            variances = path_variances(paths, self.problem.model.graph, self._bars.anchor)
+            # The doubts and the clusters widen an item's whole path as they do its end.
+            variances += np.maximum(self._bars.errors**2 - variances[today], 0)[item]
+            errors = np.where(timeline.age > 0, self._unit * np.sqrt(variances), errors)
+        dates = self._today - np.round(timeline.age * DAYS_A_YEAR).astype("timedelta64[D]")
+        frame = pd.DataFrame({"item": item, "date": dates, "score": scores, "se": errors})
+        frame = frame.drop(today[self._inactive]).drop_duplicates(["item", "date"], keep="last")
+        return frame.assign(item=self.data.items[frame["item"]]).reset_index(drop=True)
+
+    def plot_history(self, items: Any = None, ax: Any = None) -> Any:
+        """Draw the `history` of some items with 95% bands, and return the Matplotlib axes.
+
+        By default these are the first five of the table. It needs `pairrank[plots]`.
+        """
+        chosen = self.table()["item"].head(5).tolist() if items is None else items
+        names = self.data.items[np.atleast_1d(find(chosen, self.data.items))]
+        return plots.histories(self.history(), names, ax)
 
     def probability(self, a: Any, b: Any, *, home: Any = False) -> Any:
         """The chance that `a` beats `b`, a tie counting half. Takes names, or arrays of names.
@@ -204,7 +263,6 @@ class Ranking:
         The named ones predict ties only with `ties="davidson"`.
         """
         i, j = self._connected(a, b)
-        effects = effects_by_name(self.problem.model, self.estimate.parameters)
         try:
             i, j, at_home = np.broadcast_arrays(i, j, home)
             is_valid = bool(np.isin(at_home, (0, 1)).all())
@@ -212,12 +270,9 @@ class Ranking:
             is_valid = False
         if not is_valid:
             raise InputError("home must be true or false, for all pairs or for each")
-        if at_home.any() and "home" not in effects:
+        if at_home.any() and "home" not in self.problem.model.effects:
             raise InputError("this ranking has no home effect: fit it with home=True")
-        gap = self.strengths[i] - self.strengths[j] + at_home * effects.get("home", 0)
-        if self.is_posterior:
-            gap = self.game.blurred(gap, self._bars.predictive_variances(i, j))
-        return self.game.chances(gap)
+        return self.outlook.chances(i, j, at_home)
 
     def difference(self, a: Any, b: Any) -> tuple[Any, Any]:
         """The score of `a` less that of `b`, and its standard error, which is exact at any size.
@@ -243,9 +298,12 @@ class Ranking:
             notices.append("The anchor moves only its own group.")
         if count := self._provisional.sum():
             notices.append(f"Items that are provisional, with too few games: {count:,}.")
+        notices += self._of_dates
         if not self.errors_exact:
             notices.append("Errors and rank intervals are estimated from repeatable random probes.")
-        if self.ties == "davidson" and "tie" not in self.problem.model.effects:
+        if getattr(self.problem.model, "by_margin", False):
+            notices.append("The sizes of the wins are used.")
+        elif self.ties == "davidson" and "tie" not in self.problem.model.effects:
             notices.append("There are no ties, so Davidson's tie parameter is zero.")
         if self.problem.prior.width:
             notices.append(f"The prior has width {self.prior_width:.3g}.")
@@ -275,6 +333,36 @@ class Ranking:
     @cached_property
     def _provisional(self) -> Flags:
         return provisional(self.data.games, self._groups)
+
+    @property
+    def _undated(self) -> Estimate:
+        return self.estimate.undated if isinstance(self.estimate, Dated) else self.estimate
+
+    @property
+    def _today(self) -> np.datetime64:
+        return np.datetime64(self.as_of, "D")
+
+    @cached_property
+    def _activity(self) -> Activity:
+        return Activity.of(self.data)
+
+    @property
+    def _inactive(self) -> Flags:
+        is_dated = isinstance(self.estimate, Dated)
+        return self._activity.inactive if is_dated else np.zeros(len(self.data.items), bool)
+
+    @property
+    def _of_dates(self) -> list[str]:
+        if self.drift is None:
+            who = "" if self.method == "auto" else f" by method {self.method}"
+            ignored = f"The dates are ignored{who}: old and new results count alike."
+            return [] if self.data.date is None else [ignored]
+        change = f"a score changes by about {self.drift:#.3g} in a year".replace(". in", " in")
+        notices = [f"As of {self._today}; {change if self.drift else 'no drift was found'}."]
+        if count := self._inactive.sum():
+            days = self._activity.longest_absence
+            notices.append(f"Items that are inactive, away for over {days:,} days: {count:,}.")
+        return notices
 
     @cached_property
     def _bars(self) -> ErrorBars:

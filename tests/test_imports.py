@@ -15,7 +15,16 @@ MODULES = {
 # The way that the data go. A stage may import only those before it.
 STAGES = (
     *("errors", "arrays", "circuit", "data", "reading", "models", "estimators"),
-    *("uncertainty", "ranking", "fitting", "analysis", "intransitivity", "reversal", "report"),
+    *(
+        "uncertainty",
+        "plots",
+        "ranking",
+        "fitting",
+        "analysis",
+        "intransitivity",
+        "reversal",
+        "report",
+    ),
     *("cli", "__main__", "experiments"),
 )
 DEPENDENCIES = {
@@ -59,9 +68,9 @@ def test_no_stage_imports_a_later_one():
     assert backwards == []
 
 
-def test_the_library_imports_only_its_dependencies_and_the_networks_torch():
+def test_the_library_imports_only_its_dependencies_and_two_extras():
     foreign = {name: found for name in SOURCES if (found := foreign_packages(SOURCES[name]))}
-    assert foreign == {"pairrank.reversal.networks": {"torch"}}
+    assert foreign == {"pairrank.reversal.networks": {"torch"}, "pairrank.plots": {"matplotlib"}}
 
 
 @pytest.mark.parametrize(

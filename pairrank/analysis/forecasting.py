@@ -115,8 +115,10 @@ def forecast(
         drawn = centre + spread @ rng.standard_normal((spread.shape[1], runs))
         effect = dict(zip(effects, drawn[n:], strict=True))
         gaps = drawn[first] - drawn[second] + at_home[:, None] * effect.get("home", 0)
-        tie = np.exp(np.minimum(effect["tie"], 300)) if "tie" in effect else ranking.game.tie
-        wins, ties, _ = ranking.game._replace(tie=tie).chances(gaps)
+        tie = (
+            np.exp(np.minimum(effect["tie"], 300)) if "tie" in effect else ranking.outlook.game.tie
+        )
+        wins, ties, _ = ranking.outlook.game._replace(tie=tie).chances(gaps)
         luck = rng.random(gaps.shape)
         won, lost = luck < wins, luck >= wins + ties
         tied = ~(won | lost)
@@ -169,7 +171,7 @@ def _league_data(ranking: Ranking) -> Comparisons:
         raise InputError("a forecast needs a ranking fitted to pairs, not to finishing orders")
     if len(data.items) > MOST_EXACT_ITEMS:
         raise InputError(f"a forecast takes a ranking of at most {MOST_EXACT_ITEMS:,} items")
-    if data.pairs.ties.any() and not np.any(ranking.game.tie):
+    if data.pairs.ties.any() and not np.any(ranking.outlook.game.tie):
         raise InputError(
             "the data hold draws, and this ranking predicts none: use the default method, "
             'or ties="davidson"'

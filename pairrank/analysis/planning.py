@@ -58,7 +58,7 @@ def suggest(ranking: Ranking, n: int = 10, *, top: int | None = None) -> pd.Data
     a, b = _bridges(laplacian, ranking)
     picks = [(i, j, np.inf) for i, j in zip(a[:n], b[:n], strict=True)]
     if len(picks) < n:
-        laplacian = _with_edges(laplacian, a, b, ranking.game.conductance(np.zeros(len(a))))
+        laplacian = _with_edges(laplacian, a, b, ranking.outlook.game.conductance(np.zeros(len(a))))
         picks += _greedy(laplacian, ranking, n - len(picks), top, (a, b))
     a, b, gain = map(np.array, zip(*picks, strict=True))
     gain = gain if ranking.is_posterior else gain * dispersion(model, parameters)
@@ -96,7 +96,9 @@ def _game_conductance(ranking: Ranking, laplacian: Laplacian, gap: Floats) -> Fl
     even until the scores are reliable: until their variance stands clear of a typical error's.
     """
     spread, noise = ranking.strengths.var(), np.median(1 / laplacian.degree)
-    return ranking.game.conductance(gap * np.interp(spread / (spread + noise), RELIABLE, [0, 1]))
+    return ranking.outlook.game.conductance(
+        gap * np.interp(spread / (spread + noise), RELIABLE, [0, 1])
+    )
 
 
 def _greedy(

@@ -1,14 +1,15 @@
 """Named items and the results between them. Knows nothing of files."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Flags, Floats, Ints, amounts, encode, read_only, sums
-from pairrank.data.pairs import Pairs, tally
+from pairrank.arrays import Dates, Flags, Floats, Ints, amounts, distinct, encode, read_only, sums
+from pairrank.data.dates import as_dates
+from pairrank.data.pairs import Counts, Pairs, tally
 from pairrank.errors import InputError
 
 
@@ -18,8 +19,9 @@ class Comparisons:
 
     Row `r` says that `items[a[r]]`, as the first side, met `items[b[r]]`, with `wins_a[r]`,
     `wins_b[r]` and `ties[r]` of each result. A pair may have many rows; `table` gives its totals.
-    `first + second` joins two sets of results. `source` says how a file was read, and
-    `has_sides` that the first side is a real one, such as home ground or the left position.
+    `first + second` joins two sets of results, and keeps dates and margins where both have them.
+    `source` says how a file was read, `fixtures` holds its unplayed rows, and `has_sides` says that
+    the first side is a real one, such as home ground or the left position.
     """
 
     items: pd.Index
@@ -31,6 +33,9 @@ class Comparisons:
     neutral: Flags | None = None
     weight: Floats | None = None
     cluster: pd.Categorical | None = None
+    date: Dates | None = field(default=None, kw_only=True)
+    margin: Floats | None = field(default=None, kw_only=True)
+    fixtures: pd.DataFrame | None = field(default=None, kw_only=True)
     source: str = field(default="", kw_only=True)
     has_sides: bool = field(default=False, kw_only=True)
 
@@ -46,6 +51,8 @@ class Comparisons:
         neutral: Any = None,
         weight: Any = None,
         cluster: Any = None,
+        date: Any = None,
+        margin: Any = None,
     ) -> "Comparisons":
         """Build from arrays of equal length. Items are names or integers.
 
@@ -57,6 +64,9 @@ class Comparisons:
                 `False`, says that the sides are real, so that the default fits that advantage.
             weight: Importance weights. They shift the estimate but add no information.
             cluster: A label, such as the voter, shared by rows that are not independent.
+            date: When each row was played: dates, text such as `2026-08-31`, or years.
+            margin: The size of each row's win, such as the goals between the sides, for
+                `fit(by_margin=True)`. A row then holds one kind of result, and a tie has none.
 
         Raises:
             InputError: On a missing name, an item against itself or a negative count.
@@ -75,16 +85,20 @@ class Comparisons:
         if (same := first == second).any():
             row = same.argmax()
             raise InputError(f"{items[first[row]]} is compared with itself at position {row}")
+        given = {"wins_a": wins_a, "wins_b": wins_b, "ties": 0 if ties is None else ties}
+        won, lost, tied = (amounts(name, values, rows) for name, values in given.items())
         return cls(
             items,
             first,
             second,
-            amounts("wins_a", wins_a, rows),
-            amounts("wins_b", wins_b, rows),
-            amounts("ties", 0 if ties is None else ties, rows),
+            won,
+            lost,
+            tied,
             None if neutral is None else amounts("neutral", neutral, rows).astype(bool),
             None if weight is None else amounts("weight", weight, rows),
             None if cluster is None else as_clusters(cluster),
+            date=None if date is None else as_dates(date, rows),
+            margin=None if margin is None else _margins(margin, (won, lost, tied)),
             has_sides=neutral is not None,
         )
 
@@ -115,6 +129,21 @@ class Comparisons:
     def pairs_by_venue(self) -> Pairs:
         """Totals for each pair and venue: up to three parallel edges a pair."""
         return self._tally(np.ones(len(self.a), bool) if self.neutral is None else ~self.neutral)
+
+    @property
+    def entries(self) -> tuple[Ints, Ints]:
+        """The row and the item, for each time that an item takes part."""
+        return np.tile(np.arange(len(self.a)), 2), np.r_[self.a, self.b]
+
+    def among(self, items: pd.Index, members: Ints) -> "Comparisons":
+        """The same rows among other items, with one of `members` for each of the `entries`."""
+        return replace(self, items=items, a=members[: len(self.a)], b=members[len(self.a) :])
+
+    def select(self, kept: Flags) -> "Comparisons":
+        """Some of the rows, among the items that they name."""
+        data = replace(self, **select_rows(self, kept))
+        used, members = distinct(data.entries[1], len(self.items))
+        return data.among(self.items[used], members)
 
     def table(self) -> pd.DataFrame:
         """One row for each compared pair, with columns `a, b, wins_a, wins_b, ties`."""
@@ -150,11 +179,34 @@ class Comparisons:
             np.concatenate(neutral) if any(p.neutral is not None for p in parts) else None,
             weight,
             cluster,
+            date=joined(self.date, other.date),
+            margin=joined(self.margin, other.margin),
             has_sides=self.has_sides or other.has_sides,
         )
 
     def __repr__(self) -> str:
         return f"<Comparisons: {self.row_games.sum():,.0f} among {len(self.items):,} items>"
+
+
+def _margins(values: Any, counts: Counts) -> Floats:
+    """Sizes of wins. The results say who won, so a sign is not needed."""
+    sizes = np.abs(pd.to_numeric(pd.Series(values), errors="coerce").to_numpy(float))
+    sizes = amounts("margin", sizes, len(counts[0]))
+    if (is_mixed := np.count_nonzero(counts, axis=0) > 1).any():
+        row = is_mixed.argmax()
+        raise InputError(f"the row at position {row} has one margin and several kinds of result")
+    return np.where(counts[2] > 0, 0, sizes)
+
+
+def is_played(data: Any) -> Flags:
+    """The rows of pairs or of orders that hold a game, and have some weight."""
+    games = data.row_games if isinstance(data, Comparisons) else data.count
+    return (games if data.weight is None else games * data.weight) > 0
+
+
+def joined(first: Any, second: Any) -> Any:
+    """Two arrays end to end, if there are both."""
+    return None if first is None or second is None else np.r_[first, second]
 
 
 def as_clusters(labels: Any) -> pd.Categorical:
@@ -170,6 +222,14 @@ def scaled_weights(weight: Floats | None, games: Floats) -> Floats | None:
     if weight @ games == 0:
         raise InputError("there are no comparisons: every weight is zero")
     return weight * (games[weight > 0].sum() / (weight @ games))
+
+
+def select_rows(data: Any, kept: Flags, but: str = "") -> dict[str, Any]:
+    """The `kept` part of each field that has an entry for each row: every array, `but` one."""
+    values = {f.name: getattr(data, f.name) for f in fields(data) if f.name != but}
+    return {
+        name: v[kept] for name, v in values.items() if isinstance(v, np.ndarray | pd.Categorical)
+    }
 
 
 def join_annotations(first: Any, second: Any) -> tuple[Floats | None, pd.Categorical | None]:

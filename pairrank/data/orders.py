@@ -1,14 +1,22 @@
 """Finishing orders, and choices of the best among several items."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Floats, Ints, amounts, encode, read_only, sums
-from pairrank.data.comparisons import Comparisons, as_clusters, join_annotations, scaled_weights
+from pairrank.arrays import Dates, Flags, Floats, Ints, amounts, distinct, encode, read_only, sums
+from pairrank.data.comparisons import (
+    Comparisons,
+    as_clusters,
+    join_annotations,
+    joined,
+    scaled_weights,
+    select_rows,
+)
+from pairrank.data.dates import as_dates
 from pairrank.errors import EntryError, InputError
 
 MOST_PAIRS = 20_000_000
@@ -30,6 +38,7 @@ class Orders:
     count: Floats
     weight: Floats | None = None
     cluster: pd.Categorical | None = None
+    date: Dates | None = field(default=None, kw_only=True)
     source: str = field(default="", kw_only=True)
 
     @classmethod
@@ -42,12 +51,13 @@ class Orders:
         count: Any = 1,
         weight: Any = None,
         cluster: Any = None,
+        date: Any = None,
     ) -> "Orders":
         """Build from arrays with an entry for each item in each contest. A low place is good.
 
         Only the last place may be shared, which says that the order there is unknown: the best of
         three has places 1, 2, 2. `count`, `weight` and `cluster` are as for `Comparisons`, and
-        must not vary within a contest.
+        must not vary within a contest. A contest's `date` is that of its winner.
 
         Raises:
             InputError: If a contest lists an item twice, has no single winner, or shares a place
@@ -102,6 +112,7 @@ class Orders:
             per_contest("count", amounts("count", count, rows)),
             None if weight is None else per_contest("weight", amounts("weight", weight, rows)),
             None if cluster is None else per_contest("cluster", as_clusters(cluster)),
+            date=None if date is None else as_dates(date, rows)[order[starts]],
         )
 
     @cached_property
@@ -115,6 +126,21 @@ class Orders:
         counted = self.count if self.weight is None else self.count * (self.weight > 0)
         return read_only(sums(self.members, np.repeat(counted, self.sizes), len(self.items)))
 
+    @property
+    def entries(self) -> tuple[Ints, Ints]:
+        """The contest and the item, for each time that an item takes part."""
+        return np.repeat(np.arange(len(self.sizes)), self.sizes), self.members
+
+    def among(self, items: pd.Index, members: Ints) -> "Orders":
+        """The same contests among other items, with one of `members` for each of the `entries`."""
+        return replace(self, items=items, members=members)
+
+    def select(self, kept: Flags) -> "Orders":
+        """Some of the contests, among the items that they name."""
+        used, members = distinct(self.members[np.repeat(kept, self.sizes)], len(self.items))
+        rows = select_rows(self, kept, but="members")
+        return replace(self, items=self.items[used], members=members, **rows)
+
     def as_pairs(self) -> Comparisons:
         """Every win that the contests imply. These are not independent: fit the orders instead."""
         contest = np.repeat(np.arange(len(self.sizes)), self.sizes)
@@ -127,7 +153,8 @@ class Orders:
         count = self.count[contest[winner]]
         weight = None if self.weight is None else self.weight[contest[winner]]
         a, b = self.members[winner], self.members[loser]
-        return Comparisons(self.items, a, b, count, none, none, weight=weight)
+        date = None if self.date is None else self.date[contest[winner]]
+        return Comparisons(self.items, a, b, count, none, none, weight=weight, date=date)
 
     def __add__(self, other: "Orders") -> "Orders":
         if not isinstance(other, Orders):
@@ -140,6 +167,7 @@ class Orders:
             np.r_[self.placed, other.placed],
             np.r_[self.count, other.count],
             *join_annotations(self, other),
+            date=joined(self.date, other.date),
         )
 
     def __repr__(self) -> str:

@@ -45,6 +45,12 @@ class Learned(Estimate):
 
     levels: Levels | None = field(default=None, kw_only=True)
 
+    @property
+    def shift(self) -> Floats:
+        """What that check added to each parameter."""
+        made = np.empty(0) if self.levels is None else self.levels.share * self.levels.shift
+        return np.pad(made, (0, len(self.parameters) - len(made)))
+
 
 def auto(problem: Problem) -> Learned:
     """Learn each group's width, free its outliers, and put back the levels of a sorted schedule.
@@ -74,7 +80,11 @@ def auto(problem: Problem) -> Learned:
         4 * propagation.even,
     )
     parameters[: graph.n] += levels.share * levels.shift
-    if isinstance(model := problem.model, PairedModel) and model.link is LOGIT:
+    if (
+        isinstance(model := problem.model, PairedModel)
+        and model.link is LOGIT
+        and not model.by_margin
+    ):
         # The exact posterior depends only on each item's opponents and wins. Ours nearly does.
         record = model.pairs.records()
         parameters[: graph.n] = (sums(record, parameters[: graph.n]) / np.bincount(record))[record]

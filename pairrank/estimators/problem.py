@@ -9,7 +9,7 @@ import pandas as pd
 
 from pairrank.arrays import Floats, read_only
 from pairrank.errors import InputError
-from pairrank.models.base import Likelihood
+from pairrank.models.base import Likelihood, RowTerms
 from pairrank.models.information import Information, Terms
 from pairrank.models.links import LOGIT
 from pairrank.models.paired import PairedModel
@@ -55,7 +55,8 @@ class Problem:
 
     def information(self, terms: Terms) -> Information:
         """Minus the Hessian of the same sum."""
-        return Information(self.model.graph, terms, self.prior.ground, self.prior.effect_ground)
+        prior = self.prior
+        return Information(self.model.graph, terms, prior.ground, prior.effect_ground, prior.chains)
 
     def plain_model(self, method: str, *, home: bool = False) -> PairedModel:
         """The model, for a method that is defined only for logistic pairs, without a prior."""
@@ -75,7 +76,8 @@ class Problem:
 class Estimate:
     """Fitted parameters, the prior that they were fitted under, and how noise reaches them.
 
-    `weighting` holds the estimator's conductances, where they are not the likelihood's at the fit.
+    `weighting` holds the estimator's conductances, where they are not the likelihood's at the fit,
+    and `rows` likewise its terms for each row.
     `noise` is each edge's variance of flow over its conductance: 1 (`None`) for an efficient one.
     `step` is the largest change of a parameter in the last of the Newton `steps`.
     """
@@ -86,6 +88,7 @@ class Estimate:
     noise: Floats | None = None
     steps: int = 1
     step: float = 0.0
+    rows: RowTerms | None = field(default=None, kw_only=True)
 
     def __post_init__(self) -> None:
         if not np.isfinite(self.parameters).all():

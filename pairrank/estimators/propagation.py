@@ -21,6 +21,7 @@ from pairrank.estimators.problem import Estimate, Problem
 from pairrank.models.base import Blur
 from pairrank.models.information import Terms
 from pairrank.models.outcomes import Game, blur_slope
+from pairrank.models.prior import Prior
 from pairrank.models.ties import has_half_wins
 
 LAST_STEP = 2e-3
@@ -41,33 +42,38 @@ class Propagation:
         self.terms = self.model.terms(problem.start).scaled(1 / self.noise)
         self.tree = TreeLike(self.model.graph, self.terms.conductance, self.terms.conductance)
         # A contest of any size is blurred as one game is, by the mean variance of its gaps.
-        game = Game(self.model.link, 1.0, "tie" in self.model.effects).conductance(np.zeros(1))
+        ties = "davidson" if "tie" in self.model.effects else "half"
+        game = Game(self.model.link, 1.0, ties).conductance(np.zeros(1))
         self.to_ratio = game / np.maximum(self.model.per_contest(self.even), 1e-300)
         self.blur, self.rate = np.ones((2, len(self.to_ratio))), 1.0
 
-    def fit(self, problem: Problem) -> Estimate:
+    def fit(self, problem: Problem, tolerance: float = LAST_STEP) -> Estimate:
         """The posterior mean, with the conductances that give its covariance."""
-        ground, self.rate = problem.prior.ground, 1.0
-        self.tree.sweep(self.terms.conductance, ground)
-        last_step = LAST_STEP * max(float(problem.prior.widths(self.model.graph.groups).max()), 1)
-        estimate = maximise(problem, lambda at: self._revise(at, ground), last_step=last_step)
-        self.tree.sweep(self.terms.conductance, ground)
+        prior, self.rate = problem.prior, 1.0
+        self._sweep(prior)
+        last_step = tolerance * max(float(np.max(np.asarray(prior.width))), 1)
+        estimate = maximise(problem, lambda at: self.revise(at, prior), last_step=last_step)
+        self._sweep(prior)
         noise = None if self.noise == 1 else np.full(len(self.even), 1 / self.noise)
         return replace(estimate, weighting=self.terms, noise=noise)
 
     def variances(self, estimate: Estimate) -> Floats:
         """The posterior variance of each score in the last fit, as if the graph had no loops."""
-        return 1 / self.tree.to_ground(estimate.prior.ground)
+        return 1 / self.tree.to_ground(estimate.prior.ground, estimate.prior.chains)
 
-    def _revise(self, parameters: Floats, ground: Floats | float) -> Terms:
+    def revise(self, parameters: Floats, prior: Prior) -> Terms:
+        """Bring the variances and the blur up to date, and return the terms under them."""
         model, conductance = self.model, self.terms.conductance
-        variance = self.variance_share * self.tree.sweep(conductance, ground)
+        variance = self.variance_share * self._sweep(prior)
         gain = 1 / (1 - np.minimum(model.per_contest(conductance * variance), MOST_LEVERAGE))
         slope = blur_slope(gain * model.per_contest(self.even * variance) * self.to_ratio)
         self.blur += self.rate * (np.array([slope, gain / self.noise]) - self.blur)
         self.rate *= DAMPING
         self.terms = model.terms(parameters, Blur(*self.blur))
         return self.terms
+
+    def _sweep(self, prior: Prior) -> Floats:
+        return self.tree.sweep(self.terms.conductance, prior.ground, prior.chains)
 
 
 def _noise(problem: Problem) -> tuple[float, Floats | float]:

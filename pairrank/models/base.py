@@ -1,6 +1,6 @@
 """What an estimator may ask of a likelihood."""
 
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 import pandas as pd
@@ -56,6 +56,9 @@ class Likelihood(Protocol):
     def schedule(self) -> Floats: ...
     @property
     def wins(self) -> tuple[Floats, Floats]: ...
+
+    def on(self, data: Any) -> "Likelihood":
+        """The same likelihood for the same rows, among other items."""
 
     def terms(self, parameters: Floats, blur: Blur | None = None) -> Terms:
         """The derivatives of the log-likelihood."""

@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.linalg import lapack
 
-from pairrank.arrays import Floats
+from pairrank.arrays import Floats, Ints, sums
+from pairrank.circuit.chains import ChainedLaplacian, Chains
 from pairrank.circuit.graph import Graph
 from pairrank.circuit.laplacian import Laplacian
 from pairrank.circuit.solvers import checked
@@ -43,6 +44,15 @@ class Terms(NamedTuple):
         """The terms of the sum of two log-likelihoods."""
         return Terms(*map(np.add, self, other))
 
+    def summed(self, edge: Ints, edges: int) -> "Terms":
+        """The terms on so many `edges`. Each is the sum of those that `edge` sends to it."""
+
+        def add(part: Floats) -> Floats:
+            totals = [sums(edge, own, edges) for own in part.reshape(-1, len(edge))]
+            return np.reshape(totals, (*part.shape[:-1], edges))
+
+        return Terms(*map(add, self))
+
     def blurred(self, slope: Floats, gain: Floats) -> "Terms":
         """From the terms of `ℓ` at `slope · gap`, those of `gain · ℓ(slope · gap)`."""
         once = gain * slope
@@ -59,16 +69,20 @@ class Information:
     """The matrix `H = [[L, border], [borderᵀ, corner]]`.
 
     `ground` and `effect_ground` are a prior's precisions, for the scores and for the effects.
+    `chains` take the place of `ground` where strengths drift.
     """
 
     graph: Graph
     terms: Terms
     ground: Floats | float = 0.0
     effect_ground: Floats | float = 0.0
+    chains: Chains | None = None
 
     @cached_property
     def laplacian(self) -> Laplacian:
         """The block of the scores."""
+        if self.chains is not None:
+            return ChainedLaplacian(self.graph, self.terms.conductance, chains=self.chains)
         return Laplacian(self.graph, self.terms.conductance, self.ground)
 
     @cached_property

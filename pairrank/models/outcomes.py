@@ -21,20 +21,24 @@ def blur_slope(noise_ratio: Floats | float) -> Floats:
 
 
 class Game(NamedTuple):
-    """A game in which `P(tie) = tie · √(P(win) P(loss))`.
+    """A game whose `ties` are of one of three kinds, and are more common as `tie` grows.
 
-    With `davidson` the gap is the log-odds of a decisive game. Otherwise `link(gap)` is the
-    expected share of a win, a tie counting half.
+    - `half`: `link(gap)` is the expected share of a win, and `P(tie) = tie · √(P(win) P(loss))`.
+    - `davidson`: `P(tie)` is the same, and the gap is the log-odds of a decisive game.
+    - `band`: a side wins with the chance `link(its lead - tie)`, as where margins are used.
     """
 
     link: Link
     tie: Floats | float = 0.0
-    davidson: bool = False
+    ties: str = "half"
 
     def chances(self, gap: Floats) -> tuple[Floats, Floats, Floats]:
         """The chances of a win, a tie and a loss."""
-        if self.davidson:
+        if self.ties == "davidson":
             return davidson_chances(gap, self.tie)
+        if self.ties == "band":
+            win, loss = self.link.chance(gap - self.tie), self.link.chance(-gap - self.tie)
+            return win, np.maximum(1 - win - loss, 0), loss
         p, q = self.link.chance(gap), self.link.chance(-gap)
         if not self.tie:
             return p, 0 * p, q
@@ -44,7 +48,7 @@ class Game(NamedTuple):
 
     def conductance(self, gap: Floats) -> Floats:
         """The information about the gap that the game is expected to bring."""
-        if self.davidson:
+        if self.ties == "davidson":
             win, tie, loss = self.chances(gap)
             return davidson_terms(gap, self.tie, win, loss, tie).conductance
         return self.link.derivatives(gap, self.link.chance(gap), self.link.chance(-gap))[1]
@@ -63,4 +67,6 @@ class Game(NamedTuple):
         # Half a decisive game more keeps a tie from ever being certain.
         most = 2 * games @ self.link.chance(-np.abs(gaps))
         wanted = min(ties, most * games.sum() / (games.sum() + 0.5))
+        if surplus(-WIDEST_LOG_TIE) >= 0:
+            return self
         return self._replace(tie=np.exp(brentq(surplus, -WIDEST_LOG_TIE, WIDEST_LOG_TIE)))

@@ -1,7 +1,8 @@
 """Bradley-Terry-Luce for pairs, with another link, a first-side effect or Davidson's ties."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -25,6 +26,10 @@ class PairedModel:
     link: Link = LOGIT
     home: bool = False
     davidson: bool = False
+    by_margin: ClassVar[bool] = False
+
+    def on(self, data: Any) -> "PairedModel":
+        return replace(self, data=data)
 
     @cached_property
     def pairs(self) -> Pairs:
@@ -61,13 +66,13 @@ class PairedModel:
             terms = self._game_terms(parameters, gaps, pairs.wins_a, pairs.wins_b, pairs.ties)
         else:
             terms = Terms.without_effects(*self.link.derivatives(gaps, *self.wins))
-        return _with_home(terms if blur is None else terms.blurred(*blur), pairs.side)
+        return with_home(terms if blur is None else terms.blurred(*blur), pairs.side)
 
     def rows(self, parameters: Floats) -> RowTerms:
         data, edge, side = self.data, self.pairs.edge, self.pairs.side
         gaps = self.gaps(parameters)[edge]
         terms = self._game_terms(parameters, gaps, *data.oriented_wins(), data.ties)
-        terms = _with_home(terms, None if side is None else side[edge])
+        terms = with_home(terms, None if side is None else side[edge])
         return RowTerms(terms, edge, data.row_weight, data.cluster)
 
     def virtual_terms(self, parameters: Floats, games: Floats) -> Terms:
@@ -79,7 +84,7 @@ class PairedModel:
             decisive = 0 * half if pairs.wins_a.any() or pairs.wins_b.any() else half
             more = self._game_terms(parameters, gaps, decisive, decisive, 0 * half)
             terms = Terms(terms.flow + more.flow, terms.conductance + more.conductance, *more[2:])
-        return _with_home(terms, pairs.side)
+        return with_home(terms, pairs.side)
 
     def per_contest(self, values: Floats) -> Floats:
         return values / np.maximum(self.pairs.games, 1)
@@ -98,14 +103,14 @@ class PairedModel:
                 self.link.gap(np.minimum(wins_a, wins_b) / pairs.games), wins_a - wins_b
             )
             conductance = self.link.derivatives(gap, wins_a, wins_b)[1]
-            return _with_home(Terms.without_effects(conductance * gap, conductance), pairs.side)
+            return with_home(Terms.without_effects(conductance * gap, conductance), pairs.side)
         gap, tie = np.log(wins_a / wins_b), ties[0] / np.sqrt(wins_a * wins_b)
         terms = davidson_terms(gap, tie, wins_a, wins_b, ties[0])
         terms = terms._replace(
             flow=terms.conductance * gap + terms.coupling[0] * np.log(tie),
             effect_flow=terms.coupling * gap + terms.corner[0] * np.log(tie),
         )
-        return _with_home(terms, pairs.side)
+        return with_home(terms, pairs.side)
 
     def _game_terms(
         self, parameters: Floats, gaps: Floats, wins_a: Floats, wins_b: Floats, ties: Floats
@@ -140,7 +145,7 @@ def davidson_terms(
     )
 
 
-def _with_home(terms: Terms, side: Floats | None) -> Terms:
+def with_home(terms: Terms, side: Floats | None) -> Terms:
     """Put the first-side effect before the others, by the chain rule."""
     if side is None:
         return terms

@@ -7,7 +7,7 @@ One choice with chances `p` has information `diag(p) - p pᵀ`. That is a Laplac
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -68,6 +68,9 @@ class PlackettLuceModel:
         sign = np.where(first < second, 1.0, -1.0)
         return cls(data, blocks, Graph(n, *np.divmod(keys, n)), edge, sign, contest)
 
+    def on(self, data: Any) -> "PlackettLuceModel":
+        return self.of(data)
+
     @cached_property
     def schedule(self) -> Floats:
         return self.terms(np.zeros(self.graph.n)).conductance
@@ -84,7 +87,7 @@ class PlackettLuceModel:
         if blur is not None:
             terms = terms.blurred(blur.slope[self.contest], blur.gain[self.contest])
         terms = terms if weight is None else terms.scaled(weight)
-        return Terms.without_effects(sums(edge, terms.flow), sums(edge, terms.conductance))
+        return terms.summed(edge, len(self.graph.a))
 
     def rows(self, parameters: Floats, slope: Floats | None = None) -> RowTerms:
         """A row is a pair within a contest. Each contest sees the scores times its `slope`."""

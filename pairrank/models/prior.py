@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pairrank.arrays import Floats, Ints
+from pairrank.circuit.chains import Chains
 from pairrank.circuit.graph import Graph
 
 
@@ -20,6 +21,8 @@ class Prior:
         outlying: Further variance for items that are plainly unlike the rest.
         virtual: The virtual games on each edge, half of them won by each side.
         effect_ground: The precision of a Gaussian prior at zero on each effect.
+        chains: For strengths that drift, the wires through time that take the place of those to
+            ground. An item is then a node of theirs, and `width` is its spread under them.
     """
 
     width: Floats | float | None = None
@@ -27,6 +30,7 @@ class Prior:
     outlying: Floats | float = 0.0
     virtual: Floats | None = None
     effect_ground: Floats | float = 0.0
+    chains: Chains | None = None
 
     @cached_property
     def ground(self) -> Floats | float:
@@ -47,7 +51,10 @@ class Prior:
 
     def gradient(self, graph: Graph, parameters: Floats) -> Floats:
         """The gradient of the log of its Gaussian part: the currents from the ground."""
-        to_ground = self.ground * self.deviations(graph, parameters)
+        if self.chains is None:
+            to_ground = self.ground * self.deviations(graph, parameters)
+        else:
+            to_ground = self.chains @ (parameters[: graph.n] - self.mean)
         return -np.append(to_ground, self.effect_ground * parameters[graph.n :])
 
 

@@ -18,7 +18,9 @@ BORROWED_GAMES = 5
 
 def has_half_wins(model: Likelihood) -> TypeGuard[PairedModel]:
     """Whether any tie counts as half a win."""
-    return isinstance(model, PairedModel) and not model.davidson and bool(model.pairs.ties.any())
+    if not isinstance(model, PairedModel) or model.davidson or model.by_margin:
+        return False
+    return bool(model.pairs.ties.any())
 
 
 def dispersion(model: Likelihood, parameters: Floats) -> float:

@@ -13,6 +13,7 @@ import numpy as np
 from pairrank.arrays import Floats, sums
 from pairrank.circuit import resistance
 from pairrank.errors import ConvergenceError
+from pairrank.estimators.dated import Dated
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.models.base import RowTerms
 from pairrank.models.information import Information
@@ -159,11 +160,12 @@ def covariance_of(problem: Problem, estimate: Estimate) -> Covariance | Clustere
     if noise is not None and noise.min() <= 1e-14 * noise.max():
         raise ConvergenceError("this method weighs the pairs too unevenly to have standard errors")
     is_plain = model.data.weight is None and model.data.cluster is None
-    rows = None if is_plain else model.rows(parameters)
+    rows = None if is_plain else estimate.rows or model.rows(parameters)
     if rows is not None and rows.weight is not None:
         noise = rows.game_weight() * (np.ones(len(terms.flow)) if noise is None else noise)
     if has_half_wins(model):
-        noise = edge_dispersions(model, parameters) * (1 if noise is None else noise)
+        overall = estimate.undated.parameters if isinstance(estimate, Dated) else parameters
+        noise = edge_dispersions(model, overall) * (1 if noise is None else noise)
     meat = None if noise is None else problem.information(terms.scaled(noise))
     covariance = Covariance(problem.information(terms), meat)
     return covariance if rows is None or rows.cluster is None else _clustered(covariance, rows)

@@ -2,6 +2,7 @@
 
 - The *levels* of a schedule whose parts rarely meet may not be what the prior expects.
 - A *provisional* item may not be like the others, so its error rests on its own games.
+- An *absent* item may have changed, though the results were too few to show any drift.
 - The *scale* may be wider than the fit believes, for the whole field or for an item that stands
   out. That only stretches the scores, so it widens their intervals and leaves the ranks alone.
 """
@@ -28,11 +29,12 @@ REACH = 0.75
 
 @dataclass(frozen=True, eq=False)
 class Doubts:
-    """The doubts about an estimate. There are none unless it learned its prior."""
+    """The doubts about an estimate. Unless it learned its prior, the only one is `absence`."""
 
     problem: Problem
     estimate: Estimate
     provisional: Flags
+    absence: Floats | float = 0.0
 
     @cached_property
     def levels(self) -> Floats:
@@ -65,7 +67,7 @@ class Doubts:
         return self.level_variances(i, j) + (self._unlike[i] + self._unlike[j]) * (i != j)
 
     def gap_variances(self, i: Any, j: Any) -> Floats:
-        """What all three add to the variance of `score[i] - score[j]`."""
+        """What all of them add to the variance of `score[i] - score[j]`."""
         stretch, more, standing = self._scale
         of_items = (more[i] + more[j] + standing[i] + standing[j]) * (i != j)
         return self.order_variances(i, j) + (stretch[i] - stretch[j]) ** 2 + of_items
@@ -98,12 +100,12 @@ class Doubts:
 
     @cached_property
     def _unlike(self) -> Floats:
-        """The variance that a provisional item gains if it may be anywhere in the widest field."""
+        """What an item gains in variance by absence, or if it may be anywhere in a wide field."""
         if (check := self._check) is None:
-            return np.zeros(len(self.provisional))
+            return np.zeros(len(self.provisional)) + self.absence
         own = np.maximum(1 / check.variances - self.estimate.prior.ground, 0)
         more = np.maximum(1 / (own + WIDEST_SPREAD**-2) - check.variances, 0)
-        return np.where(self.provisional, more, 0)
+        return np.where(self.provisional, more, 0) + self.absence
 
     @cached_property
     def _scale(self) -> Floats:
@@ -111,8 +113,8 @@ class Doubts:
         graph, cautious = self.problem.model.graph, self.estimate.prior
         if (check := self._check) is None:
             return np.zeros((3, graph.n))
-        start = self.estimate.parameters.copy()
-        start[: graph.n] -= check.share * check.shift
+        assert isinstance(self.estimate, Learned)
+        start = self.estimate.parameters - self.estimate.shift
         problem = replace(self.problem, start=start, prior=cautious)
         widest = np.maximum(BOLD.widest, 2 * cautious.widths(graph.groups))
         propagation = Propagation(problem, BOLD.variance_share)

@@ -11,9 +11,12 @@ EXACT_NEIGHBOURS = 8
 BLOCK = 20_000
 
 
-def ranks(scores: Floats, groups: Ints, is_provisional: Flags) -> tuple[Ints, Ints]:
-    """The display order, and each item's rank in its group. Equal scores share the better rank."""
-    section = 2 * groups + is_provisional
+def ranks(scores: Floats, groups: Ints, tiers: Ints) -> tuple[Ints, Ints]:
+    """The display order, and each item's rank in its group, where a lower tier comes first.
+
+    Equal scores share the better rank.
+    """
+    section = (tiers.max() + 1) * groups + tiers
     order = np.lexsort((-scores, section))
     new = np.r_[True, (np.diff(section[order]) > 0) | (np.diff(scores[order]) < -TIED)]
     position = np.empty_like(order)
@@ -25,7 +28,7 @@ def ranks(scores: Floats, groups: Ints, is_provisional: Flags) -> tuple[Ints, In
 def rank_intervals(
     scores: Floats,
     groups: Ints,
-    is_provisional: Flags,
+    set_aside: Flags,
     gap_margins: Callable[[Ints, Ints], Floats],
     exact: bool,
 ) -> tuple[Ints, Ints]:
@@ -35,7 +38,7 @@ def rank_intervals(
     rival stands for a run of neighbours in the order, a run being a fifth as long as it is far.
     """
     order = np.lexsort((-scores, groups))
-    established = ~is_provisional[order]
+    established = ~set_aside[order]
     rivals, counted = order[established], np.cumsum(established)
     sizes = np.bincount(groups[rivals], minlength=groups.max() + 1)
     first, last = (np.cumsum(sizes) - sizes)[groups[order]], np.cumsum(sizes)[groups[order]]
@@ -58,7 +61,7 @@ def rank_intervals(
             lead = sign * (scores[items] - rival_scores[middle])
             is_sure = lead > gap_margins(items, rivals[middle])
             sure[side, order[block]] = (covered * is_sure).sum(axis=1)
-    return 1 + sure[0], sizes[groups] + is_provisional - sure[1]
+    return 1 + sure[0], sizes[groups] + set_aside - sure[1]
 
 
 def _runs(longest: int, exact: bool) -> tuple[Ints, Ints]:

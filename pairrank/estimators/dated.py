@@ -1,0 +1,169 @@
+"""The default estimator on dated results: each item's path through time, and where it is today.
+
+The paths are the posterior mean of one large circuit, with a chain of resistors along each item.
+All that a ranking reports about today comes from a small one, with a node for each item as usual,
+in which an old game counts for a fraction of a new one.
+"""
+
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from pairrank.arrays import Floats, sums
+from pairrank.circuit.chains import Chains
+from pairrank.data.timeline import Timeline
+from pairrank.errors import ConvergenceError
+from pairrank.estimators.auto import CAUTIOUS, Learned, auto
+from pairrank.estimators.pace import Readings, change_of_effect
+from pairrank.estimators.problem import Estimate, Problem
+from pairrank.estimators.propagation import Propagation
+from pairrank.models.base import RowTerms
+from pairrank.models.drift import Drift
+from pairrank.models.prior import Prior
+
+ENOUGH_SUPPORT = 2.0  # The gain in log evidence at which strengths are taken to drift.
+TOLERANCE = 0.03  # of the pace, of the added spread, and of the scores while they are learned
+LAST_STEP = 0.005
+MOST_ROUNDS = 50
+
+
+@dataclass(frozen=True, eq=False)
+class Paths:
+    """The posterior `estimate` of the `problem` whose items are the nodes of `timeline`.
+
+    `loads` are the conductances to ground that each edge's two ends find through it.
+    """
+
+    timeline: Timeline
+    problem: Problem
+    estimate: Estimate
+    drift: Drift
+    loads: tuple[Floats, Floats]
+
+    @cached_property
+    def variances(self) -> Floats:
+        """The variance of each node, as if the games closed no loops."""
+        return self._loaded.variances
+
+    @cached_property
+    def memory(self) -> Floats:
+        """The fraction of a node's load that is felt today.
+
+        It is the product of the node's voltages when today is held at 1, with the loads and
+        without them. Time makes a game count for less, and so does every later game.
+        """
+        timeline, today = self.timeline, np.zeros(len(self.timeline.age))
+        today[timeline.today] = 1 / self.variances[timeline.today]
+        return self._loaded.solve(today) * replace(self.drift, waits=timeline.age).correlations
+
+    @cached_property
+    def edge_memory(self) -> Floats:
+        """The fraction of a game that still links its two items: what both remember of it."""
+        graph = self.problem.model.graph
+        return np.minimum(self.memory[graph.a], self.memory[graph.b])
+
+    @cached_property
+    def _loaded(self) -> Chains:
+        graph, (at_a, at_b) = self.problem.model.graph, self.loads
+        return self.drift.chains.loaded(sums(graph.a, at_a, graph.n) + sums(graph.b, at_b, graph.n))
+
+
+@dataclass(frozen=True, eq=False)
+class Dated(Learned):
+    """Today's scores and effects, beside the `undated` fit. With no `paths`, the two are the same.
+
+    `pace` is the learned or given one, and where no drift was found, one that is not ruled out.
+    `mean` is each item's prior mean, on the scale of the scores.
+    """
+
+    undated: Learned = field(kw_only=True)
+    pace: float = field(kw_only=True)
+    paths: Paths | None = field(default=None, kw_only=True)
+    mean: Floats | float = field(default=0.0, kw_only=True)
+
+
+def dated(problem: Problem, today: np.datetime64, pace: float | None) -> Dated:
+    """Fit the paths and learn their prior in turn, until the prior settles.
+
+    Strengths are taken to be constant unless the evidence is clearly for drift, or `pace` is given.
+    """
+    graph, undated = problem.model.graph, auto(problem)
+    timeline = Timeline.of(problem.model.data, today)
+    variances = np.ones(graph.n) / undated.prior.ground
+    centre = (np.zeros(graph.n) + problem.prior.mean)[timeline.item]
+    start = undated.prior.deviations(graph, undated.parameters - undated.shift)[timeline.item]
+    start = np.r_[start + centre, undated.parameters[graph.n :]]
+    prior = Prior(mean=centre, effect_ground=undated.prior.effect_ground)
+    nodes = Problem(problem.model.on(timeline.results), timeline.results.items, start, prior)
+    propagation = Propagation(nodes, CAUTIOUS.variance_share)
+    # Games fix only gaps, so among n rivals, n chains hold n - 1 chains' worth of evidence.
+    share = 1 - 1 / (1 + graph.totals(graph.is_new_pair).max())
+
+    def under(drift: Drift) -> Problem:
+        return nodes.under(width=np.sqrt(drift.variances), chains=drift.chains)
+
+    def read() -> Readings:
+        load, flow = propagation.tree.loads, nodes.model.graph.net(propagation.terms.flow)
+        pull = flow + load * (nodes.start[: len(load)] - centre)
+        return Readings(timeline, variances, load, pull, share)
+
+    propagation.revise(start, under(Drift(0.0, variances[timeline.item], timeline.waits)).prior)
+    readings = read()
+    setting = readings.best(None, pace)
+    gain = readings.support(setting) - readings.support_without_drift()
+    if pace is None and gain < ENOUGH_SUPPORT:
+        return Dated(**vars(undated), undated=undated, pace=readings.plausible_pace())
+    for _ in range(MOST_ROUNDS):
+        estimate = propagation.fit(under(readings.drift(setting)), TOLERANCE)
+        nodes = replace(nodes, start=estimate.parameters)
+        before, setting = setting, read().best(setting, pace)
+        if np.abs(setting - before).max() < TOLERANCE:
+            break
+    else:
+        raise ConvergenceError("the pace of drift did not settle; give one with --drift (drift=)")
+    nodes, tree = under(drift := readings.drift(setting)), propagation.tree
+    estimate = propagation.fit(nodes, LAST_STEP)
+    paths = Paths(timeline, nodes, estimate, drift, (tree.from_a, tree.from_b))
+    return _today(problem, undated, paths)
+
+
+def _today(problem: Problem, undated: Learned, paths: Paths) -> Dated:
+    """The small circuit. What only one side remembers of a game is a wire from it to ground."""
+    graph, model, timeline = problem.model.graph, paths.problem.model, paths.timeline
+    terms, at = paths.estimate.weighting, paths.estimate.parameters
+    assert terms is not None
+    rows = model.rows(at)
+    row_edge, is_played = problem.model.rows(undated.parameters).edge, rows.terms.conductance > 0
+    edge = np.zeros(len(model.graph.a), np.intp)
+    edge[rows.edge[is_played]] = row_edge[is_played]
+    wires = terms.scaled(paths.edge_memory).summed(edge, len(graph.a))
+    ground = 1 / np.asarray(paths.drift.variances)[timeline.today]
+    for end, load in zip((model.graph.a, model.graph.b), paths.loads, strict=True):
+        ground += sums(timeline.item[end], load * (paths.memory[end] - paths.edge_memory), graph.n)
+
+    ages = timeline.age[model.graph.a]
+    changes = [
+        change_of_effect(timeline, ages, terms.effect_flow[e], terms.corner[e, e])
+        for e in range(len(model.effects))
+    ]
+    change, variance = np.reshape(changes, (-1, 2)).T
+    effect_ground = np.maximum(1 / variance - wires.corner.sum(axis=-1).diagonal(), 0)
+    scores = at[timeline.today] + undated.shift[: graph.n]
+    # Flows shrink by the root of the memory, so that their variance is still the conductance.
+    memory = paths.edge_memory[rows.edge]
+    kept, noisy = rows.terms.scaled(memory), rows.terms.scaled(np.sqrt(memory))
+    kept = kept._replace(flow=noisy.flow, effect_flow=noisy.effect_flow)
+    return Dated(
+        np.r_[graph.centre(scores), at[model.graph.n :] + change],
+        Prior(width=ground**-0.5, effect_ground=effect_ground + undated.prior.effect_ground),
+        wires,
+        None if (noise := paths.estimate.noise) is None else np.full(len(graph.a), noise[0]),
+        paths.estimate.steps,
+        paths.estimate.step,
+        rows=RowTerms(kept, row_edge, rows.weight, rows.cluster),
+        undated=undated,
+        pace=paths.drift.pace,
+        paths=paths,
+        mean=graph.centre(scores) - at[timeline.today] + problem.prior.mean,
+    )

@@ -1,0 +1,101 @@
+"""What a fit expects of games that are yet to be played."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pairrank.arrays import Floats
+from pairrank.estimators.auto import Learned
+from pairrank.estimators.dated import Dated
+from pairrank.estimators.problem import Estimate, Problem
+from pairrank.models.base import effects_by_name
+from pairrank.models.drift import Drift
+from pairrank.models.outcomes import Game
+from pairrank.models.paired import PairedModel
+from pairrank.uncertainty.error_bars import ErrorBars
+
+NEWCOMER = -1
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """A posterior averages its chances over its errors. Other fits take their gaps as true.
+
+    Items go by their places. A `NEWCOMER` has not played, and has the largest group's prior.
+    """
+
+    problem: Problem
+    estimate: Estimate
+    bars: ErrorBars
+
+    def chances(self, i: Any, j: Any, at_home: Any, years: Any = 0.0) -> tuple[Any, Any, Any]:
+        """The chances that `i` wins, ties and loses against `j`, so many `years` from today."""
+        home = effects_by_name(self.problem.model, self.estimate.parameters).get("home", 0)
+        first, second = self.ahead(i, years), self.ahead(j, years)
+        kept = first.correlations, second.correlations
+        mean, lead = self.prior_means, self._scores - self.prior_means
+        gap = mean[i] - mean[j] + kept[0] * lead[i] - kept[1] * lead[j] + at_home * home
+        if not isinstance(self.estimate, Learned):
+            return self.game.chances(gap)
+        to_come = (first.step_variances + second.step_variances) * (i != j)
+        variance = kept[0] * kept[1] * self._gap_variances(i, j) + to_come
+        return self.game.chances(self.game.blurred(gap, variance))
+
+    def ahead(self, items: Any, years: Any) -> Drift:
+        """How these items drift in so many `years`."""
+        paths = self.estimate.paths if isinstance(self.estimate, Dated) else None
+        pace = 0.0 if paths is None else paths.drift.pace
+        return Drift(pace, self._prior_variances[items], np.asarray(years, float))
+
+    @cached_property
+    def prior_means(self) -> Floats:
+        """Where each item's score is drawn back to."""
+        means = np.zeros(len(self._groups))
+        means += self.estimate.mean if isinstance(self.estimate, Dated) else 0
+        return np.append(means, means[self._groups == 0].mean())
+
+    @cached_property
+    def game(self) -> Game:
+        """How a gap becomes chances. A posterior expects ties as often as they lately came."""
+        model, estimate = self.problem.model, self.estimate
+        if "tie" in (effects := effects_by_name(model, estimate.parameters)):
+            return Game(model.link, np.exp(effects["tie"]), "davidson")
+        is_tied = isinstance(model, PairedModel) and model.pairs.ties.any()
+        if not (isinstance(model, PairedModel) and is_tied and isinstance(estimate, Learned)):
+            return Game(model.link)
+        game = Game(model.link, ties="band" if model.by_margin else "half")
+        memory = np.ones(len(model.graph.a))
+        if isinstance(estimate, Dated) and (paths := estimate.paths):
+            assert isinstance(paths.problem.model, PairedModel)
+            model, estimate, memory = paths.problem.model, paths.estimate, paths.edge_memory
+            variances = paths.variances[model.graph.a] + paths.variances[model.graph.b]
+        else:
+            variances = self.bars.predictive_variances(model.graph.a, model.graph.b)
+        gaps, pairs = game.blurred(model.gaps(estimate.parameters), variances), model.pairs
+        return game.with_ties(gaps, memory * pairs.games, np.sum(memory * pairs.ties))
+
+    def _gap_variances(self, i: Any, j: Any) -> Floats:
+        variances, is_new = self.bars.predictive_variances(i, j), (i == NEWCOMER) | (j == NEWCOMER)
+        if not np.any(is_new):
+            return variances
+        own = np.append(self.bars.covariance.variances, self._prior_variances[NEWCOMER])
+        return np.where(is_new, own[i] + own[j], variances)
+
+    @property
+    def _groups(self) -> Any:
+        return self.problem.model.graph.groups
+
+    @cached_property
+    def _scores(self) -> Floats:
+        return np.append(self.estimate.parameters[: len(self._groups)], self.prior_means[NEWCOMER])
+
+    @cached_property
+    def _prior_variances(self) -> Floats:
+        estimate, variances = self.estimate, np.ones(len(self._groups))
+        if isinstance(estimate, Dated) and (paths := estimate.paths):
+            variances = np.asarray(paths.drift.variances)[paths.timeline.today]
+        elif isinstance(estimate, Learned):
+            variances /= estimate.prior.ground
+        return np.append(variances, np.median(variances[self._groups == 0]))
