@@ -27,14 +27,15 @@ from matplotlib.collections import LineCollection
 import bookkit as bk
 import pairrank as pr
 from bookkit import boards
-from pairrank import cli
 from pairrank.analysis import diagnostics
+from pairrank.cli import commands
+from pairrank.cli.options import parser
 from pairrank.report import output
 
 # %%
 if path:
-    arguments = cli.parser().parse_args(["rank", path, *shlex.split(options)])
-    ranking = cli.fit_from(arguments)
+    arguments = parser().parse_args(["rank", path, *shlex.split(options)])
+    ranking = commands.fit_from(arguments)
 else:
     matches = bk.datasets.bundesliga().query("season >= 2004")
     ranking = pr.fit(pr.read(matches))

@@ -12,9 +12,11 @@ from pairrank.errors import (
 )
 
 if TYPE_CHECKING:
+    from pairrank.analysis.backtesting import backtest as backtest
     from pairrank.analysis.diagnostics import weak_links as weak_links
     from pairrank.analysis.forecasting import forecast as forecast
     from pairrank.analysis.planning import suggest as suggest
+    from pairrank.analysis.predicting import predict as predict
     from pairrank.data.comparisons import Comparisons as Comparisons
     from pairrank.data.orders import Orders as Orders
     from pairrank.fitting import METHODS as METHODS
@@ -29,9 +31,11 @@ _MODULES = {
     "METHODS": "fitting",
     "Orders": "data.orders",
     "Ranking": "ranking",
+    "backtest": "analysis.backtesting",
     "cycle_test": "intransitivity",
     "fit": "fitting",
     "forecast": "analysis.forecasting",
+    "predict": "analysis.predicting",
     "read": "reading",
     "suggest": "analysis.planning",
     "weak_links": "analysis.diagnostics",

@@ -94,7 +94,7 @@ def fit(
         raise InputError("Davidson's ties and the Elo scale need the logit link")
     pace = _pace(drift, method, data, SCALES[scale][0])
     _check_margins(by_margin, method, data, link)
-    data, today = _up_to(as_of, data)
+    data, today = up_to(as_of, data)
     _check_clusters(data)
     anchor = _anchor(anchor, data.items, SCALES[scale][1])
 
@@ -159,7 +159,7 @@ def _pace(drift: Any, method: str, data: Comparisons | Orders, unit: float) -> f
     return pace
 
 
-def _up_to(as_of: Any, data: Comparisons | Orders) -> tuple[Any, np.datetime64 | None]:
+def up_to(as_of: Any, data: Comparisons | Orders) -> tuple[Any, np.datetime64 | None]:
     """The results that are known on the day of the ranking, and that day."""
     if as_of is None:
         played = None if data.date is None else data.date[is_played(data)]

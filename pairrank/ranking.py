@@ -28,7 +28,7 @@ from pairrank.uncertainty.history import path_variances
 from pairrank.uncertainty.inactive import Activity
 from pairrank.uncertainty.notices import first_side_hint
 from pairrank.uncertainty.outlook import Outlook
-from pairrank.uncertainty.provisional import provisional
+from pairrank.uncertainty.provisional import lately_provisional, provisional
 
 # For each scale: the size of one natural-log unit, and the mean score.
 SCALES = {"log": (1.0, 0.0), "elo": (400 / np.log(10), 1000.0)}
@@ -152,7 +152,9 @@ class Ranking:
         if isinstance(estimate, Dated) and estimate.paths is None:
             away = np.nan_to_num(years_between(self._activity.last_played, self._today))
             absence = Drift(estimate.pace, 1 + 1 / estimate.prior.ground, away).step_variances
-        return Doubts(self.problem, self._undated, self._provisional, absence)
+        return Doubts(
+            self.problem, self._undated, provisional(self.data.games, self._groups), absence
+        )
 
     @cached_property
     def outlook(self) -> Outlook:
@@ -178,7 +180,9 @@ class Ranking:
         Where dates are used, two more columns give `last_played` and `inactive`. An item is
         inactive when, by the last result, it has been away for three times as long as the longest
         of the usual 95% of waits between games, and for over 30 days, while those who stayed
-        have played ten times each on average.
+        have played ten times each on average. Where strengths drift, an active item is also
+        provisional if it has too few recent games, by the rule above. Recent means within the time
+        in which drift adds as much variance as a typical active item's score has.
         """
         games, scores = self.data.games, self.scores.to_numpy()
         tiers = np.maximum(self._provisional, 2 * self._inactive)
@@ -291,14 +295,13 @@ class Ranking:
     @property
     def notices(self) -> list[str]:
         """What a reader of the table should know, a line each."""
-        notices, groups = [], self._groups.max() + 1
+        notices, groups = self._of_dates, self._groups.max() + 1
         if groups > 1:
             notices.append(f"{groups:,} groups are not connected, so each is ranked by itself.")
         if groups > 1 and self.anchor is not None:
             notices.append("The anchor moves only its own group.")
         if count := self._provisional.sum():
             notices.append(f"Items that are provisional, with too few games: {count:,}.")
-        notices += self._of_dates
         if not self.errors_exact:
             notices.append("Errors and rank intervals are estimated from repeatable random probes.")
         if getattr(self.problem.model, "by_margin", False):
@@ -332,7 +335,10 @@ class Ranking:
 
     @cached_property
     def _provisional(self) -> Flags:
-        return provisional(self.data.games, self._groups)
+        too_few = provisional(self.data.games, self._groups)
+        if isinstance(self.estimate, Dated) and (paths := self.estimate.paths):
+            too_few |= lately_provisional(paths, self._groups, ~self._inactive)
+        return too_few
 
     @property
     def _undated(self) -> Estimate:

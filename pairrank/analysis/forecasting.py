@@ -1,7 +1,6 @@
 """How a league may end: play the remaining fixtures many times over."""
 
-import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any, TypeAlias
 
@@ -9,26 +8,31 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pairrank.arrays import Floats, Ints, amounts
+from pairrank.analysis.predicting import fixtures_of, sides_of, years_ahead
+from pairrank.arrays import Floats, Ints, sums
 from pairrank.circuit.resistance import MOST_EXACT_ITEMS
 from pairrank.data.comparisons import Comparisons
+from pairrank.data.dates import DAYS_A_YEAR
 from pairrank.data.names import find
 from pairrank.errors import InputError, NotConnectedError
 from pairrank.fitting import fit
+from pairrank.models.drift import Drift
 from pairrank.ranking import Ranking
 from pairrank.uncertainty.covariance import ClusteredCovariance
+from pairrank.uncertainty.inactive import Activity
+from pairrank.uncertainty.outlook import NEWCOMER
 
 MOST_SIDES = 1000
 MOST_SIMULATED = 500_000_000
 BATCH_ENTRIES = 30_000
-FIXTURE_COLUMNS = (("home_team", "away_team"), ("home", "away"), ("a", "b"))
+STAGES = 8  # Scores move this many times in the rest of a season.
 
 BySide: TypeAlias = Mapping[Any, float] | pd.Series
 
 
 def forecast(
     ranking: Ranking,
-    fixtures: Any,
+    fixtures: Any = None,
     *,
     points: BySide | None = None,
     win: float = 3,
@@ -42,12 +46,13 @@ def forecast(
     """Each side's chance of each final place, once the fixtures have been played.
 
     A simulation draws scores and effects from the normal law of their errors, plays every fixture
-    with them, and adds the points to those so far.
+    with them, and adds the points to those so far. Where strengths drift, they go on drifting
+    through the fixtures: by their dates, or else in their order, at the data's usual rhythm.
 
     Args:
         ranking: A fit to pairs, of at most 3,000 items. Its home effect and its draws are used.
-        fixtures: Pairs of names, home side first, or a frame of them. A frame with more than two
-            columns has `home_team, away_team` or `home, away` or `a, b`, and may have `neutral`.
+        fixtures: As for `predict`: pairs of names, home side first, or a frame or a file of them.
+            By default, the unplayed rows of the file that was fitted.
         points: The points so far, by side. The table holds just these sides, at most 1,000.
             By default it holds every item, with the points that the ranking's data give it.
         win: The points for a win. A loss earns none.
@@ -57,7 +62,7 @@ def forecast(
             default. Goals are not simulated, so with many fixtures left lots are the safer guess.
         shrink: If a named method was fitted with no prior, fit again with `prior="learn"`, or else
             early luck passes for strength. The default method's own posterior is always used.
-        uncertainty: If false, take the fitted scores and effects for the truth.
+        uncertainty: If false, take the fitted scores and effects for the truth, now and later.
         simulations: A chance has a standard error of at most `0.5 / sqrt(simulations)`. The cost
             is this number times the fixtures and sides, which may be at most 500 million.
         seed: A seed or a generator.
@@ -86,7 +91,8 @@ def forecast(
     earned = _points_so_far(data, win, draw) if points is None else _by_side("points", points)
     sides = earned.index
     members = _members(ranking, sides)
-    first, second, at_home = _fixtures(fixtures, sides)
+    games = fixtures_of(ranking, fixtures)
+    first, second, at_home = _fixtures(games, sides)
     precedence = np.zeros(len(sides)) if tiebreak is None else _precedence(tiebreak, sides)
     try:
         rng = np.random.default_rng(seed)
@@ -107,6 +113,9 @@ def forecast(
     used = np.r_[members, len(data.items) + np.arange(len(effects))]
     centre = ranking.estimate.parameters[used, None]
     spread = _error_factor(ranking, used) if uncertainty else np.empty((len(used), 0))
+    drifts = uncertainty and ranking.drift and len(games)
+    stage, waits = _stages(ranking, games, n) if drifts else (0 * first, np.empty(0))
+    steps = [ranking.outlook.ahead(members, wait) for wait in waits]
     credit_first, credit_second = _credit(first, n), _credit(second, n)
     counts = np.zeros(n * n)
     batch = max(BATCH_ENTRIES // size, min(n // 4, 64), 1)
@@ -114,7 +123,10 @@ def forecast(
         runs = min(batch, simulations - done)
         drawn = centre + spread @ rng.standard_normal((spread.shape[1], runs))
         effect = dict(zip(effects, drawn[n:], strict=True))
-        gaps = drawn[first] - drawn[second] + at_home[:, None] * effect.get("home", 0)
+        scores = _paths(drawn[:n], ranking.outlook.prior_means[members, None], steps, rng)
+        gaps = (
+            scores[stage, first] - scores[stage, second] + at_home[:, None] * effect.get("home", 0)
+        )
         tie = (
             np.exp(np.minimum(effect["tie"], 300)) if "tie" in effect else ranking.outlook.game.tie
         )
@@ -199,32 +211,36 @@ def _members(ranking: Ranking, sides: pd.Index) -> Ints:
     return members
 
 
-def _fixtures(fixtures: Any, sides: pd.Index) -> tuple[Ints, Ints, Floats]:
+def _fixtures(games: pd.DataFrame, sides: pd.Index) -> tuple[Ints, Ints, Floats]:
     """The two sides of each fixture, and 1 where the first is at home."""
-    shape = InputError(
-        "fixtures must be pairs of names, home side first, or a frame with the columns "
-        "home_team and away_team"
-    )
-    if isinstance(fixtures, str) or not isinstance(fixtures, Iterable):
-        raise shape
-    try:
-        frame = pd.DataFrame(fixtures).rename(columns=lambda name: str(name).strip().lower())
-    except (TypeError, ValueError):
-        raise shape from None
-    if len(frame) == 0:
-        return np.empty(0, int), np.empty(0, int), np.empty(0)
-    neutral = amounts("neutral", frame.pop("neutral") if "neutral" in frame else 0, len(frame))
-    named = [list(pair) for pair in FIXTURE_COLUMNS if set(pair) <= set(frame)]
-    pairs = frame[named[0]] if named else frame
-    if pairs.shape[1] != 2:
-        raise shape
-    if re.search("away|visit|guest", pairs.columns[0]) or re.search("home|host", pairs.columns[1]):
-        pairs = pairs.iloc[:, ::-1]
-    names = pd.Index(pairs.to_numpy(dtype=object).ravel())
-    first, second = find(names, sides, "fixtures name sides not in the table:").reshape(-1, 2).T
-    if (same := first == second).any():
-        raise InputError(f"{sides[first[same.argmax()]]} plays itself at position {same.argmax()}")
-    return first, second, 1.0 * (neutral == 0)
+    first, second = sides_of(games, sides)
+    unknown = [*games["a"][first == NEWCOMER], *games["b"][second == NEWCOMER]]
+    find(unknown, sides, "fixtures name sides not in the table:")
+    return first, second, 1.0 * ~games["neutral"].to_numpy()
+
+
+def _stages(ranking: Ranking, games: pd.DataFrame, sides: int) -> tuple[Ints, Floats]:
+    """Each fixture's stage of the season, and the years to each stage from the one before.
+
+    Fixtures with no date are spread evenly, so that each side plays at the data's usual rhythm.
+    """
+    waits = Activity.of(ranking.data).waits
+    usual_wait = np.median(waits) / DAYS_A_YEAR if len(waits) else 0
+    evenly = np.arange(1, len(games) + 1) * 2 / sides * usual_wait
+    years = years_ahead(ranking, games)
+    years = np.where(np.isnan(years), evenly, years)
+    stage = np.digitize(years, np.linspace(years.min(), years.max(), STAGES + 1)[1:-1])
+    stage = np.unique(stage, return_inverse=True)[1]
+    return stage, np.diff(sums(stage, years) / np.bincount(stage), prepend=0)
+
+
+def _paths(today: Floats, means: Floats, steps: list[Drift], rng: np.random.Generator) -> Floats:
+    """Simulated scores by stage, side and run."""
+    paths = [today]
+    for step in steps:
+        noise = np.sqrt(step.step_variances)[:, None] * rng.standard_normal(today.shape)
+        paths.append(means + step.correlations[:, None] * (paths[-1] - means) + noise)
+    return np.array(paths[1:] or paths)
 
 
 def _precedence(tiebreak: BySide, sides: pd.Index) -> Floats:

@@ -1,6 +1,7 @@
 """The command's options. Imports nothing heavy, so that `--help` is instant."""
 
 import argparse
+from functools import partial
 from typing import Any, NoReturn
 
 METHODS = (
@@ -17,15 +18,35 @@ Headers like these are recognised, in any order and beside other columns:
   a,b,wins_a,wins_b,ties            counts
   contest,place,item                finishing orders
   first,second,third                finishing orders, one contest a row
+
+With a column such as date or season, the ranking is that of the last date.
 """
 EXAMPLES = """\
 examples:
   pairrank rank matches.csv
   pairrank rank votes.jsonl --cluster voter --scale elo --format csv
   pairrank rank tasting.xlsx --items cup1 cup2 --outcome better
+  pairrank rank matches.csv --as-of 2015-12-31 --by-margin
+  pairrank predict matches.csv fixtures.csv
+  pairrank backtest matches.csv
   pairrank suggest matches.csv -n 10
 """
-GAIN = "A pair's gain is the fall in the scores' summed variance from one more game.\n"
+# What each command does, and what its help adds to that.
+COMMANDS = {
+    "rank": ("print a leaderboard, with 95% intervals for scores and ranks", ""),
+    "predict": (
+        "print the chances of a win, a tie and a loss in games yet to be played",
+        "These are the rows of FILE with no result, or else those of FIXTURES.\n",
+    ),
+    "backtest": (
+        "print how well the file's own games are predicted, beside Elo and a coin",
+        "The test goes forward in time if there are dates, and by random folds if not.\n",
+    ),
+    "suggest": (
+        "print the comparisons that would most reduce the error of the scores",
+        "A pair's gain is the fall in the scores' summed variance from one more game.\n",
+    ),
+}
 
 
 def _option(metavar: str | tuple[str, ...], help: str, **more: Any) -> dict[str, Any]:
@@ -48,6 +69,7 @@ COLUMNS = {
     ),
     "draws": _option("COL", "counts of ties, or true for a tie (may repeat)", action="append"),
     "neutral": _option("COL", "true where neither side was at home"),
+    "date": _option("COL", "when each row was played"),
     "ignore": _option("COL", "pass over this column (may repeat)", action="append"),
 }
 EVIDENCE = {
@@ -59,6 +81,7 @@ FILE = {
     "sheet": _option("NAME", "the sheet of a workbook"),
     "encoding": _option("NAME", "such as cp1252, if the detected encoding is wrong"),
     "decimal": _option("MARK", ". or , where 1,234 could be read in two ways"),
+    "date_order": _option("ORDER", "dmy, mdy or ymd, where 03/04/26 could be read in two ways"),
     "exact_names": {"action": "store_true", "help": "tell names apart by case; allow bye as one"},
 }
 READ_KEYWORDS = (*COLUMNS, *EVIDENCE, *FILE)
@@ -87,29 +110,28 @@ class Parser(argparse.ArgumentParser):
 
 
 def parser() -> argparse.ArgumentParser:
-    """The parser of `pairrank rank` and `pairrank suggest`."""
+    """The parser of all the commands."""
     about = "Rank items from pairwise comparisons, with error bars."
     top = Parser(prog="pairrank", description=f"{about}\n\n{FILES}", epilog=EXAMPLES)
     commands = top.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for name, purpose in [
-        ("rank", "print a leaderboard, with 95% intervals for scores and ranks"),
-        ("suggest", "print the comparisons that would most reduce the error of the scores"),
-    ]:
+    for name, (purpose, more) in COMMANDS.items():
         command = commands.add_parser(
             name,
             help=purpose.replace("%", "%%"),
-            usage="%(prog)s FILE [options]",
-            description=f"{purpose.capitalize()}.\n{GAIN * (name == 'suggest')}\n{FILES}",
+            usage=f"%(prog)s FILE{' [FIXTURES]' * (name == 'predict')} [options]",
+            description=f"{purpose[0].upper()}{purpose[1:]}.\n{more}\n{FILES}",
             epilog=EXAMPLES,
         )
         command.add_argument("file", metavar="FILE", help="the results")
         command.add_argument(
             "--format", choices=("table", "csv", "json"), default="table", help="default: table"
         )
-        (_add_presentation if name == "rank" else _add_batch)(command)
+        command.set_defaults(scale="log", anchor=None, cluster=None)
+        own = {"rank": _add_presentation, "predict": _add_fixtures, "backtest": _add_folds}
+        own.get(name, _add_batch)(command)
         _add_model(command.add_argument_group("model"))
         # Clusters change the reported errors alone, so they would do nothing to a suggestion.
-        evidence = {k: v for k, v in EVIDENCE.items() if name == "rank" or k != "cluster"}
+        evidence = {k: v for k, v in EVIDENCE.items() if name != "suggest" or k != "cluster"}
         for title, options in [
             ("what a row is worth", evidence),
             ("columns, where the header is not recognised", COLUMNS),
@@ -136,7 +158,16 @@ def _add_presentation(command: argparse.ArgumentParser) -> None:
 def _add_batch(command: argparse.ArgumentParser) -> None:
     command.add_argument("-n", type=int, default=10, help="how many comparisons (default: 10)")
     command.add_argument("--top", type=int, metavar="K", help="care only about the best K items")
-    command.set_defaults(scale="log", anchor=None, cluster=None)
+
+
+def _add_fixtures(command: argparse.ArgumentParser) -> None:
+    about = "games to predict, under a header such as home,away"
+    command.add_argument("fixtures", nargs="?", metavar="FIXTURES", help=about)
+
+
+def _add_folds(command: argparse.ArgumentParser) -> None:
+    about = "how many fits (default: 10 with dates, 5 without)"
+    command.add_argument("--folds", type=int, metavar="N", help=about)
 
 
 def _add_model(group: Any) -> None:
@@ -172,15 +203,29 @@ def _add_model(group: Any) -> None:
     )
     group.add_argument(
         "--prior",
-        type=_width,
+        type=partial(_number_or, ("learn",)),
         metavar="WIDTH|learn",
         help="shrink the scores with a Gaussian prior, of this width (in the units of the scores) "
         "or of a learned one",
     )
+    group.add_argument(
+        "--drift",
+        type=partial(_number_or, ("learn", "none")),
+        metavar="learn|none|X",
+        help="how fast strengths change: learned (the default, with dates), none for an all-time "
+        "ranking, or the standard deviation of a year's change",
+    )
+    group.add_argument(
+        "--as-of", metavar="DATE", help="use the results up to this day, such as 2015-12-31"
+    )
+    group.add_argument(
+        "--by-margin", action="store_true", help="learn from the size of each win too"
+    )
 
 
-def _width(text: str) -> float | str:
+def _number_or(words: tuple[str, ...], text: str) -> float | str:
     try:
-        return text if text == "learn" else float(text)
+        return text if text in words else float(text)
     except ValueError:
-        raise argparse.ArgumentTypeError(f"{text!r} is neither a number nor learn") from None
+        problem = f"{text!r} is neither a number nor {' nor '.join(words)}"
+        raise argparse.ArgumentTypeError(problem) from None

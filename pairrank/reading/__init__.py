@@ -3,6 +3,7 @@
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import pyarrow as pa
@@ -10,12 +11,14 @@ import pyarrow as pa
 from pairrank.data.comparisons import Comparisons
 from pairrank.data.orders import Orders
 from pairrank.errors import InputError, listing
-from pairrank.reading.columns import Column, quoted, tidy
+from pairrank.reading.calendar import Calendar
+from pairrank.reading.columns import quoted, tidy
+from pairrank.reading.dates import ORDERS
 from pairrank.reading.layouts import Layout, Request, UnknownHeaderError, recognise
 from pairrank.reading.repeats import refuse_counts
 from pairrank.reading.results import Rows
 from pairrank.reading.sources import open_tables
-from pairrank.reading.spellings import numbered
+from pairrank.reading.spellings import TIMES, key, numbered
 from pairrank.reading.tables import Table
 
 __all__ = ["read"]
@@ -38,6 +41,8 @@ def read(
     count: str | None = None,
     weight: str | None = None,
     cluster: str | None = None,
+    date: str | bool | None = None,
+    date_order: str | None = None,
     ignore: str | Sequence[str] | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -66,6 +71,9 @@ def read(
         count: How many times each row happened.
         weight: How much each row matters. Weights add no information.
         cluster: A label, such as the voter, shared by rows that are not independent.
+        date: When each row was played, or `False` to read no dates. They may be written with
+            numbers or month names, or be years, seasons, spreadsheet dates or Unix times.
+        date_order: `"dmy"`, `"mdy"` or `"ymd"`, where 03/04/26 could be read in two ways.
         ignore: Columns to pass over, whatever they are called.
         sheet: The sheet of a workbook, if several hold results.
         encoding: The encoding of a text file, if the detected one is wrong.
@@ -81,37 +89,40 @@ def read(
     """
     try:
         results = (items, outcome, scores, wins, winner, loser, orders, places)
-        request = Request(*map(_texts, (*results, draws, neutral, count, weight, cluster, ignore)))
+        extras = (draws, neutral, count, weight, cluster, None if isinstance(date, bool) else date)
+        request = Request(*map(_texts, (*results, *extras, ignore)))
         words = _texts(labels)
         if decimal not in (None, ".", ","):
             raise InputError("--decimal is either . or ,")
+        if date_order not in (None, *ORDERS):
+            raise InputError(f"--date-order is one of {listing(ORDERS)}")
         sheets, remarks = open_tables(source, sheet, encoding)
         table, layout = _find_table(sheets, request)
         if words and all(reading.kind != "outcome" for reading in layout.readings):
             raise InputError("--labels applies only to a column of outcomes; give --outcome")
-        columns, more = _load(table, layout.columns)
+        dates = [] if date is False else layout.dates
+        counts = [name for name in layout.unused.get("count", ()) if name not in layout.columns]
+        column, more = table.columns([*layout.columns, *chain(*dates), *counts])
+        columns = {name: column(name) for name in layout.columns}
         rows = Rows(layout, columns, words, decimal, table.commas_separate, exact_names)
-        data = rows.results()
-        for name in layout.unused.get("count", ()):
-            if name not in columns:
-                refuse_counts(_load(table, [name])[0][name])
+        calendar = Calendar(dates, column, date_order, named=bool(request.date))
+        data = rows.results(calendar)
+        for name in counts:
+            refuse_counts(column(name))
+        if date is False and layout.dates and key(name := layout.dates[0][0]) not in TIMES:
+            calendar.remarks.append(f"ignored the dates in column {quoted(name)}")
     except pa.ArrowInvalid as error:
         raise InputError(f"expected a table of text and numbers ({error})") from None
     except InputError as error:
         if " --" in f" {error}":  # Only a traceback shows a note, so the command's users never do.
             error.add_note('In Python the options are keywords: --items a b is items=("a", "b").')
         raise
-    return replace(data, source=_summary(rows, len(data.items), [*remarks, *more]))
+    return replace(data, source=_summary(rows, calendar, len(data.items), [*remarks, *more]))
 
 
 def _texts(value: Any) -> tuple[str, ...]:
     values = () if value is None else [value] if isinstance(value, str | int) else value
     return tuple(tidy(str(one)) for one in values)
-
-
-def _load(table: Table, names: list[str]) -> tuple[dict[str, Column], Sequence[str]]:
-    cells, locate, remarks = table.load([table.header.index(name) for name in names])
-    return {n: Column.of(n, own, locate) for n, own in zip(names, cells, strict=True)}, remarks
 
 
 def _find_table(sheets: dict[str, Iterable[Table]], request: Request) -> tuple[Table, Layout]:
@@ -136,7 +147,7 @@ def _find_table(sheets: dict[str, Iterable[Table]], request: Request) -> tuple[T
     return found.popitem()[1]
 
 
-def _summary(rows: Rows, items: int, remarks: list[str]) -> str:
+def _summary(rows: Rows, calendar: Calendar, items: int, remarks: list[str]) -> str:
     layout = rows.layout
     reading = layout.readings[0]
     shown = ", ".join(reading.columns)
@@ -147,11 +158,13 @@ def _summary(rows: Rows, items: int, remarks: list[str]) -> str:
     }.get(reading.kind, [f"items ({', '.join(layout.items)})", f"{reading.kind} ({shown})"])
     parts += [
         f"{'any draws' if role == 'remarks' else role} ({', '.join(names)})"
-        for role, names in layout.extras.items()
+        for role, names in (layout.extras | {"date": calendar.used}).items()
+        if names
     ]
     clauses = [
         f"Read {len(rows):,} row{'s' * (len(rows) > 1)} on {items:,} items as {', '.join(parts)}",
         *rows.remarks,
+        *calendar.remarks,
         *remarks,
         rows.left_out and f"left out {listing(rows.left_out)}",
         *(

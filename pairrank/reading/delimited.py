@@ -82,7 +82,8 @@ class Body:
     def _row_by_row(self, wanted: list[int]) -> Cells:
         lines: array[int] = array("q")
         first_with: dict[int, int] = {}
-        rows = map(itemgetter(*wanted), self._records(lines, first_with))
+        # With one position alone, itemgetter would give the cell and not a tuple.
+        rows = map(itemgetter(*wanted, *[0] * (len(wanted) == 1)), self._records(lines, first_with))
         batches = []
         while batch := list(islice(rows, BATCH)):
             batches.append([pa.array(cells, pa.string()) for cells in zip(*batch, strict=True)])

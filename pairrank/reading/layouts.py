@@ -1,5 +1,6 @@
 """Which columns play which part: recognised from a header, or named by the user."""
 
+import re
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,7 @@ OPTIONS_FOR_COLUMNS = (
 )
 
 
+DATE_WORD = re.compile(r"(?i)(?<![a-z])date(?![a-z])")
 RESULTS = ("outcome", "scores", "wins", "winner", "orders", "places")
 
 
@@ -41,6 +43,7 @@ class Request:
     count: tuple[str, ...] = ()
     weight: tuple[str, ...] = ()
     cluster: tuple[str, ...] = ()
+    date: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
@@ -79,7 +82,8 @@ class Layout:
 
     `unused` holds columns that are called counts or weights, and were not asked for. With
     `both_sides`, a game may have a row from the point of view of each side. `turned` says that
-    the items were recognised, and that the second stands first in the header.
+    the items were recognised, and that the second stands first in the header. Each of `dates` is
+    a column that may hold the dates, or those of the year, month and day. The likeliest is first.
     """
 
     items: tuple[str, ...]
@@ -89,10 +93,11 @@ class Layout:
     unused: dict[str, tuple[str, ...]]
     both_sides: bool
     turned: bool
+    dates: list[tuple[str, ...]]
 
     @property
     def columns(self) -> list[str]:
-        """Every column that is used, once."""
+        """Every column that is used, once, but for the dates."""
         groups = [self.items, *(r.columns for r in self.readings), *self.extras.values()]
         return list(dict.fromkeys(name for group in groups for name in group))
 
@@ -140,8 +145,9 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
     whole = Header(names)
     asked = {o: tuple(map(whole.named, wanted)) for o, wanted in vars(request).items() if wanted}
     ignored = asked.pop("ignore", ())
-    taken = [name for option, own in asked.items() if option != "cluster" for name in own]
-    for name in (*taken, *asked.get("cluster", ())):
+    # A date may name a contest or a cluster too.
+    taken = [n for option, own in asked.items() if option not in ("cluster", "date") for n in own]
+    for name in (*taken, *asked.get("cluster", ()), *asked.get("date", ())):
         if taken.count(name) + (name in ignored) > 1:
             raise InputError(f"column {quoted(name)} is named twice; give it one part")
     free = Header([name for name in names if name not in taken and name not in ignored])
@@ -175,13 +181,24 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
         "count": free.find(() if "wins" in kinds else known.COUNTS),
         "weight": free.find(known.WEIGHTS),
     }
+    allowed = Header([*free.names, *asked.get("orders", ())[:1]])  # A date may name the contests.
+    dates = [asked["date"]] if "date" in asked else date_columns(allowed)
+    unused["date"] = () if dates else tuple(filter(DATE_WORD.search, free.names))
     unused = {option: own for option, own in unused.items() if option not in asked}
     turned = "items" not in asked and names.index(items[0]) > names.index(items[1])
-    layout = Layout(items, readings, sided, extras, unused, both_sides, turned)
-    for name in layout.columns:
+    layout = Layout(items, readings, sided, extras, unused, both_sides, turned, dates)
+    for name in (*layout.columns, *asked.get("date", ())):
         if names.count(name) > 1:
             raise InputError(f"{names.count(name)} columns are called {quoted(name)}; rename one")
     return layout
+
+
+def date_columns(header: Header) -> list[tuple[str, ...]]:
+    """The columns whose names say that they may hold dates, with the likeliest first."""
+    explained = [n for n in header.names if key(n.partition("(")[0]) in known.DATES]
+    in_parts = product(*(header.find([part]) for part in ("year", "month", "day")))
+    days = dict.fromkeys([*header.find(known.DATES), *explained])
+    return [*zip(days), *in_parts, *zip(header.find(known.TIMES + known.YEARS))]
 
 
 Asked = dict[str, tuple[str, ...]]
@@ -193,7 +210,7 @@ def _pairwise(header: Header, asked: Asked) -> Found | None:
         items = asked["winner"] + asked["loser"]
         return items, [Reading("loser", items)], False
     given = [Reading(o, asked[o]) for o in ("outcome", "scores", "wins", "winner") if o in asked]
-    recognised = _prefer_names(header.pairs(known.ITEM_PAIRS)) or header.pairs(known.OPPONENT_PAIRS)
+    recognised = prefer_names(header.pairs(known.ITEM_PAIRS)) or header.pairs(known.OPPONENT_PAIRS)
     candidates = [asked["items"]] if "items" in asked else recognised
     readable = {items: own for items in candidates if (own := given or _readings(header, items))}
     if readable:
@@ -201,7 +218,7 @@ def _pairwise(header: Header, asked: Asked) -> Found | None:
         if "items" not in asked:
             _refuse_third(header, items)
         return items, readable[items], tuple(map(key, items)) not in known.WINNER_PAIRS
-    if "items" not in asked and (pairs := _prefer_names(header.pairs(known.WINNER_PAIRS))):
+    if "items" not in asked and (pairs := prefer_names(header.pairs(known.WINNER_PAIRS))):
         items = _only("loser", pairs)
         scores = header.pairs(paired([("winner", "loser")], known.SCORES[:2]))
         return items, given or [Reading("loser", items), *_each("scores", scores)], False
@@ -266,7 +283,8 @@ def _each(kind: str, choices: Iterable[tuple[str, ...]]) -> list[Reading]:
     return [Reading(kind, columns) for columns in choices]
 
 
-def _prefer_names(pairs: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+def prefer_names(pairs: list[tuple[str, ...]]) -> list[tuple[str, ...]]:
+    """The pairs of columns that hold names rather than identifiers, if there are any."""
     return [pair for pair in pairs if not key(pair[0]).endswith("id")] or pairs
 
 

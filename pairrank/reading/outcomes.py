@@ -15,7 +15,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pairrank.arrays import Flags, Ints
+from pairrank.arrays import Flags, Floats, Ints
 from pairrank.errors import InputError
 from pairrank.reading.columns import Column, fold
 from pairrank.reading.names import folded
@@ -101,6 +101,15 @@ def is_level(column: Column) -> Flags:
     """The rows that hold a level scoreline."""
     lines = map(SCORELINE.fullmatch, column.words)
     return column.spread([bool(line and int(line[1]) == int(line[2])) for line in lines])
+
+
+def scoreline_margins(column: Column) -> Floats | None:
+    """The gap between the two scores of each row, if all rows hold scorelines."""
+    if not SCORELINE.fullmatch(fold(column.cell(0))):
+        return None
+    lines = [SCORELINE.fullmatch(word) for word in column.words]
+    gaps = np.array([abs(int(line[1]) - int(line[2])) for line in lines if line], float)
+    return column.spread(gaps) if all(lines) else None
 
 
 def _agreed(column: Column, tries: list[Ints], *, may_be_names: bool) -> Ints:

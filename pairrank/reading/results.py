@@ -15,6 +15,7 @@ from pairrank.data.comparisons import Comparisons
 from pairrank.data.orders import Orders
 from pairrank.data.pairs import Counts
 from pairrank.errors import InputError, listing
+from pairrank.reading.calendar import Calendar
 from pairrank.reading.columns import Column, fold, quoted
 from pairrank.reading.contests import (
     NOT_FINISHED,
@@ -24,6 +25,7 @@ from pairrank.reading.contests import (
     plain_places,
     to_orders,
 )
+from pairrank.reading.fixtures import unplayed
 from pairrank.reading.layouts import Layout, Reading
 from pairrank.reading.names import read_names
 from pairrank.reading.numbers import NO_VALUE, read_flags, read_numbers
@@ -35,17 +37,22 @@ from pairrank.reading.outcomes import (
     is_level,
     read_outcomes,
     says_tie,
+    scoreline_margins,
 )
 from pairrank.reading.repeats import mirrored
 from pairrank.reading.spellings import REAL_SIDES, sides_of
 
 TOTALS = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?")
 LARGEST = 1e15
+FIXTURE = "unplayed fixture"
 
 
 @dataclass
 class Rows:
-    """The columns that a layout uses, and the rules for reading them."""
+    """The columns that a layout uses, and the rules for reading them.
+
+    Once the results are read, `kept` and `unplayed` hold the source's rows of each kind.
+    """
 
     layout: Layout
     columns: dict[str, Column]
@@ -56,16 +63,29 @@ class Rows:
     remarks: list[str] = field(default_factory=list)
     left_out: list[str] = field(default_factory=list)
     parsed: dict[Column, Floats] = field(default_factory=dict)
+    unplayed: list[Ints] = field(default_factory=list)
+    kept: Ints = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.kept = np.arange(len(self))
 
     def __len__(self) -> int:
         return len(self.columns[self.layout.items[0]].codes)
 
-    def results(self) -> Comparisons | Orders:
+    def results(self, calendar: Calendar) -> Comparisons | Orders:
         """Read every row, or say why it was left out."""
         self._require_rows()
         self._leave_out_furniture()
         contests = self.layout.readings[0].kind in ("orders", "places")
-        return self._orders() if contests else self._comparisons()
+        if contests:
+            return self._orders(calendar)
+        whole, data = self.columns, self._comparisons()
+        data = replace(data, date=calendar(self.kept), margin=self._margins())
+        if not self.unplayed:
+            return data
+        sides, rows = [whole[name] for name in self.layout.items], np.concatenate(self.unplayed)
+        neutral = next((whole[name] for name in self._names("neutral")), None)
+        return replace(data, fixtures=unplayed(sides, neutral, calendar.days, np.sort(rows)))
 
     def _leave_out(self, rows: Flags, what: str) -> None:
         if count := np.count_nonzero(rows):
@@ -73,6 +93,8 @@ class Rows:
             where = first if count == 1 else f"first at {first}"
             self.left_out.append(f"{count:,} {what}{'s' * int(count > 1)} ({where})")
             self.columns = {name: column.select(~rows) for name, column in self.columns.items()}
+            self.unplayed += [self.kept[rows]] * (what == FIXTURE)
+            self.kept = self.kept[~rows]
             self._require_rows()
 
     def _require_rows(self) -> None:
@@ -117,7 +139,7 @@ class Rows:
         absent |= {name: self.columns[name].among(*NO_VALUE) for name in others}
         if all(marks.any() for marks in absent.values()):
             rows = [self.columns[name].spread(marks) for name, marks in absent.items()]
-            self._leave_out(np.all(rows, axis=0), "unplayed fixture")
+            self._leave_out(np.all(rows, axis=0), FIXTURE)
 
     def _leave_out_byes(self) -> None:
         sides = [self.columns[name] for name in self.layout.items]
@@ -134,9 +156,9 @@ class Rows:
         if (a == b).any():
             problem = f"and so is {quoted(second.name)}; an item cannot meet itself"
             first.refuse((a == b).argmax(), f"{problem}, so correct or delete the row")
-        counts, unplayed = self._agreed_counts(items, a, b)
-        if unplayed is not None:
-            self._leave_out(unplayed, "unplayed fixture")
+        counts, is_fixture = self._agreed_counts(items, a, b)
+        if is_fixture is not None:
+            self._leave_out(is_fixture, FIXTURE)
             return self._comparisons()
         if (count := self._count()) is not None:
             counts = (counts[0] * count, counts[1] * count, counts[2] * count)
@@ -220,6 +242,18 @@ class Rows:
                 self.columns[name].refuse(half.argmax(), problem)
         return np.select([x > y, x < y, x == y], [FIRST, SECOND, TIE], UNPLAYED)
 
+    def _margins(self) -> Floats | None:
+        """The size of each win, from two scores or from a scoreline."""
+        for reading in self.layout.readings:
+            columns = [self.columns[name] for name in reading.columns]
+            if reading.kind == "scores":
+                first, second = (column.spread(self._numbers(column.name)) for column in columns)
+                # Rounding makes 0.3 - 0.1 and 0.4 - 0.2 the same margin.
+                return np.abs(first - second).round(9)
+            if reading.kind == "outcome" and (margins := scoreline_margins(columns[0])) is not None:
+                return margins
+        return None
+
     def _tied(self) -> Flags | None:
         marks = [read_flags(self.columns[name]) for name in self._names("draws")]
         remarks = [self.columns[n] for n in self._names("remarks") if not self.columns[n].numeric]
@@ -231,22 +265,23 @@ class Rows:
                 column.refuse(doubtful.argmax(), f"which is level beside a winner; {way_out}")
         return tied if marks else None
 
-    def _orders(self) -> Orders:
+    def _orders(self, calendar: Calendar) -> Orders:
         reading = self.layout.readings[0]
         if reading.kind == "places":
             entries = entries_by_place([self.columns[n] for n in reading.columns], self.exact_names)
+            contest = None
         else:
             places = self._places(reading.columns[1])
-            contest, item = (
+            contests, item = (
                 self._categories(self.columns[name], self.exact_names) for name in self.layout.items
             )
-            if counts_from_zero(self.columns[reading.columns[1]], places, contest.codes):
+            contest = contests.codes
+            if counts_from_zero(self.columns[reading.columns[1]], places, contest):
                 self.remarks.append("place 0 is the best")
-            entries = np.arange(len(self)), contest.codes, places, item
+            entries = np.arange(len(self)), contest, places, item
         locate = self.columns[reading.columns[0]].locate
-        return to_orders(
-            entries, locate, count=self._count(), weight=self._weight(), cluster=self._cluster()
-        )
+        evidence = {"count": self._count(), "weight": self._weight(), "cluster": self._cluster()}
+        return to_orders(entries, locate, **evidence, date=calendar(self.kept, contest))
 
     def _places(self, name: str) -> Floats:
         if not (column := self.columns[name]).numeric:

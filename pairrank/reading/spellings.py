@@ -40,6 +40,25 @@ ORDINALS = (
 )
 OPPONENTS = ("opponent", "opp")
 NEUTRAL = ("neutral", "isneutral", "neutralsite", "neutralvenue", "neutralground")
+OCCASIONS = (
+    *("", "match", "game", "fixture", "race", "event", "fight", "vote", "schedule", "played"),
+    *("tourney", "tournament", "start", "end", "utc", "local", "created", "submitted", "unix"),
+)
+DAYS = ("date", "datetime", "dateandtime", "timestamp", "tstamp", "datum", "fecha", "gameday")
+DATES = tuple(
+    dict.fromkeys(
+        name
+        for occasion, day in product(OCCASIONS, DAYS)
+        for name in (occasion + day, day + occasion, f"{day}of{occasion}")
+    )
+)
+# These may as well hold a lap time or the number of a round, so a small number is no date there.
+TIMES = (
+    *(f"{done}{at}" for done in ("played", "created", "submitted", "voted") for at in ("at", "on")),
+    *("played", "created", "kickoff", "starttime", "endtime", "time", "ts", "when", "day", "data"),
+    "month",
+)
+YEARS = ("season", "year", "saison", "jahr", "temporada")
 WEIGHTS = ("weight", "weights")
 COUNTED = ("vote", "win", "game", "battle", "comparison")
 COUNTS = (

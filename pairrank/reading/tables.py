@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache
 from typing import Any, NamedTuple
 
 from pairrank.errors import InputError
-from pairrank.reading.columns import Locate
+from pairrank.reading.columns import Column, Locate
 
 MOST_ROWS = 100_000_000
 HEADER_WITHIN = 100
@@ -26,6 +27,12 @@ class Table:
     header: list[str]
     load: Callable[[list[int]], Cells]
     commas_separate: bool = True
+
+    def columns(self, names: Sequence[str]) -> tuple[Callable[[str], Column], Sequence[str]]:
+        """Load these columns in one pass. Each is encoded when it is asked for, by its name."""
+        names = list(dict.fromkeys(names))
+        cells, locate, remarks = self.load([self.header.index(name) for name in names])
+        return cache(lambda name: Column.of(name, cells[names.index(name)], locate)), remarks
 
 
 def require_few_rows(rows: int) -> None:

@@ -19,6 +19,7 @@ CONTROL = "[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 FORMULA = "^[-=+@＝＋－＠]"
 WIDEST_NAME = 48
 PIECE = 100_000
+TIERS = ("", "\nProvisional (too few games)\n", "\nInactive (away for too long)\n")
 EFFECTS = {"home": "First-side effect", "tie": "Tie parameter"}
 
 
@@ -40,7 +41,9 @@ def as_json(name: str, frame: pd.DataFrame, **more: Any) -> Iterator[str]:
     """One object, with the rows under `name`. A number that is missing or infinite is null."""
     yield f'{{"{name}": ['
     for start in range(0, len(frame), PIECE):
-        rows = frame.iloc[start : start + PIECE].to_json(orient="records", double_precision=15)
+        piece = frame.iloc[start : start + PIECE]
+        days = {name: _days(piece[name]).to_pylist() for name in piece.select_dtypes("datetime")}
+        rows = piece.assign(**days).to_json(orient="records", double_precision=15)
         yield "," * (start > 0) + rows[1:-1]
     rest = json.loads(json.dumps(more), parse_constant=lambda _: None)
     yield "]" + "".join(f', "{key}": {json.dumps(value)}' for key, value in rest.items()) + "}\n"
@@ -48,14 +51,7 @@ def as_json(name: str, frame: pd.DataFrame, **more: Any) -> Iterator[str]:
 
 def as_csv(frame: pd.DataFrame) -> Iterator[str]:
     """Names are quoted, with an apostrophe before any that a spreadsheet would evaluate."""
-    table = pa.table(
-        {
-            name: pa.array(cells)
-            if pd.api.types.is_numeric_dtype(cells)
-            else rewrite(_names(cells), FORMULA, lambda text: f"'{text}")
-            for name, cells in frame.items()
-        }
-    )
+    table = pa.table({name: _for_csv(cells) for name, cells in frame.items()})
     yield ",".join(frame.columns) + "\n"
     for piece in table.to_batches(PIECE):
         sink = pa.BufferOutputStream()
@@ -64,7 +60,7 @@ def as_csv(frame: pd.DataFrame) -> Iterator[str]:
 
 
 def leaderboard(table: pd.DataFrame, decimals: int) -> Iterator[str]:
-    """`Ranking.table()` for reading, with a heading over each group and its provisional items."""
+    """`Ranking.table()` for reading, with a heading over each group and those set aside in it."""
     score, se, lower, upper = (
         _fixed(table[name], decimals) for name in ("score", "se", "lower", "upper")
     )
@@ -79,17 +75,18 @@ def leaderboard(table: pd.DataFrame, decimals: int) -> Iterator[str]:
             _right(_join(_right(lower), _right(upper), " to "), "95% interval"),
             _right(ranks, "could rank"),
             _right(games, "games"),
+            *_date_column(table, "last_played"),
         ]
     )
     yield header
-    group, provisional = table["group"].to_numpy(), table["provisional"].to_numpy()
-    starts = np.flatnonzero(np.diff(2 * group + provisional, prepend=0))
+    group = table["group"].to_numpy()
+    tier = np.where(table.get("inactive", False), 2, table["provisional"])
+    starts = np.flatnonzero(np.diff(3 * group + tier, prepend=0))
     groups = group.max()
     for start, end in zip(starts, [*starts[1:], len(table)], strict=True):
         if groups > 1 and (start == 0 or group[start] != group[start - 1]):
             yield f"\nGroup {group[start]} of {groups} (not comparable with the others)\n"
-        if provisional[start]:
-            yield "\nProvisional (too few games)\n"
+        yield TIERS[tier[start]]
         yield "".join(lines[start:end])
 
 
@@ -99,6 +96,54 @@ def suggestions(pairs: pd.DataFrame) -> Iterator[str]:
     columns = [_left(_names(pairs[side]), side) for side in "ab"]
     header, lines = _lay_out([*columns, _right(pa.array(gains), "gain")])
     yield header + "".join(lines)
+
+
+def predictions(games: pd.DataFrame) -> Iterator[str]:
+    """The result of `predict` for reading."""
+    columns = [*_date_column(games, "date"), *(_left(_names(games[s]), s) for s in "ab")]
+    columns += [_right(_percent(games[name]), name) for name in ("win", "tie", "loss")]
+    header, lines = _lay_out([*columns, _titled(_names(games["remark"]), "")])
+    yield "".join(line.rstrip() + "\n" for line in [header, *lines])
+
+
+def scores(table: pd.DataFrame, calibration: pd.DataFrame) -> Iterator[str]:
+    """The two tables of a `Backtest` for reading."""
+    first = table["method"][0]
+    titles = {"log_loss": "log loss", "excess": f"less {first}'s", "se": "s.e."}
+    columns = [_right(_fixed(table[name], 4), title) for name, title in titles.items()]
+    columns = [_left(_names(table["method"]), "method"), *columns]
+    header, lines = _lay_out([*columns, _right(_percent(table["accuracy"]), "favourite won")])
+    yield header + "".join(lines) + f"\nCalibration of {first}, a tie counting half\n"
+    bands = _join(*(_percent(calibration[end], 0) for end in ("from", "to")), " to ")
+    columns = [
+        _right(bands, "favourite's chance"),
+        _right(_fixed(calibration["games"], 0), "games"),
+    ]
+    titles = {"predicted": "predicted", "observed": "observed", "se": "s.e."}
+    columns += [_right(_percent(calibration[name]), title) for name, title in titles.items()]
+    header, lines = _lay_out(columns)
+    yield header + "".join(lines)
+
+
+def _for_csv(cells: pd.Series) -> pa.Array:
+    if pd.api.types.is_datetime64_any_dtype(cells):
+        return pa.array(cells).cast(pa.date32())
+    if pd.api.types.is_numeric_dtype(cells):
+        return pa.array(cells)
+    return rewrite(_names(cells), FORMULA, lambda text: f"'{text}")
+
+
+def _days(cells: pd.Series) -> pa.Array:
+    return _for_csv(cells).cast(pa.string())
+
+
+def _date_column(frame: pd.DataFrame, name: str) -> list[pa.Array]:
+    title = name.replace("_", " ")
+    return [_right(_days(frame[name]).fill_null("-"), title)] if name in frame else []
+
+
+def _percent(shares: pd.Series, decimals: int = 1) -> pa.Array:
+    return _join(_fixed(100 * shares, decimals), "%", "")
 
 
 def _names(cells: pd.Series) -> pa.Array:

@@ -39,7 +39,7 @@ class Outlook:
         gap = mean[i] - mean[j] + kept[0] * lead[i] - kept[1] * lead[j] + at_home * home
         if not isinstance(self.estimate, Learned):
             return self.game.chances(gap)
-        to_come = (first.step_variances + second.step_variances) * (i != j)
+        to_come = first.step_variances + second.step_variances
         variance = kept[0] * kept[1] * self._gap_variances(i, j) + to_come
         return self.game.chances(self.game.blurred(gap, variance))
 
@@ -76,12 +76,19 @@ class Outlook:
         gaps, pairs = game.blurred(model.gaps(estimate.parameters), variances), model.pairs
         return game.with_ties(gaps, memory * pairs.games, np.sum(memory * pairs.ties))
 
+    def is_guess(self, i: Any, j: Any) -> Any:
+        """Whether no chain of games links the two, so that only the prior compares them."""
+        groups = np.append(self._groups, -1)
+        return (groups[i] != groups[j]) | (i == NEWCOMER)
+
     def _gap_variances(self, i: Any, j: Any) -> Floats:
-        variances, is_new = self.bars.predictive_variances(i, j), (i == NEWCOMER) | (j == NEWCOMER)
-        if not np.any(is_new):
+        variances, is_guess = self.bars.predictive_variances(i, j), self.is_guess(i, j)
+        if not np.any(is_guess):
             return variances
-        own = np.append(self.bars.covariance.variances, self._prior_variances[NEWCOMER])
-        return np.where(is_new, own[i] + own[j], variances)
+        # A group's mean is known only from the prior, and a newcomer is a group of one.
+        sizes = np.append(np.bincount(self._groups)[self._groups], 1)
+        own = np.append(self.bars.covariance.variances, 0) + self._prior_variances / sizes
+        return np.where(is_guess, own[i] + own[j], variances)
 
     @property
     def _groups(self) -> Any:

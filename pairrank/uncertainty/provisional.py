@@ -3,6 +3,7 @@
 import numpy as np
 
 from pairrank.arrays import Flags, Floats, Ints, sums
+from pairrank.estimators.dated import Paths
 
 ENOUGH_GAMES = 10
 MOST_COUNTED_GAMES = 60  # A club's two keenest players must not set the bar for everyone.
@@ -13,6 +14,17 @@ def provisional(games: Floats, groups: Ints) -> Flags:
     counted = np.minimum(games, MOST_COUNTED_GAMES)
     means = sums(groups, counted) / np.bincount(groups)
     return _too_few(games, means[groups]) | _too_few(means, counted.mean())[groups]
+
+
+def lately_provisional(paths: Paths, groups: Ints, active: Flags) -> Flags:
+    """The same rule among the active items, on their recent games alone."""
+    timeline = paths.timeline
+    recent = np.median(paths.variances[timeline.today[active]]) / paths.drift.pace**2
+    is_recent = timeline.age <= timeline.age[timeline.results.games > 0].min() + recent
+    games = sums(timeline.item, timeline.results.games * is_recent)
+    too_few = np.zeros(len(groups), bool)
+    too_few[active] = provisional(games[active], np.unique(groups[active], return_inverse=True)[1])
+    return too_few
 
 
 def _too_few(games: Floats, mean: Floats | float) -> Flags:

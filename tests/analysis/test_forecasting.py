@@ -152,10 +152,10 @@ def test_clusters_widen_a_forecast_and_never_narrow_it(wins):
     ("arguments", "message"),
     [
         ({"fixtures": [("Ash", "Oak")]}, "not in the table: 'Oak'"),
-        ({"fixtures": [("Ash", None)]}, "not in the table"),
+        ({"fixtures": [("Ash", None)]}, "needs both sides"),
         ({"fixtures": [("Ash", "Ash")]}, "Ash plays itself"),
         ({"fixtures": ["Ash", "Birch"]}, "pairs of names"),
-        ({"fixtures": "fixtures.csv"}, "pairs of names"),
+        ({"fixtures": "no such fixtures.csv"}, "cannot read"),
         ({"fixtures": None}, "pairs of names"),
         ({"points": {"Ash": 1, "Birch": 2}}, "not in the table: 'Cedar'"),
         ({"points": {"Oak": 1}}, "not in the ranking: 'Oak'"),
