@@ -10,7 +10,7 @@ import pandas as pd
 from pairrank import plots
 from pairrank.arrays import Flags, Floats, Ints
 from pairrank.data.comparisons import Comparisons
-from pairrank.data.dates import DAYS_A_YEAR, years_between
+from pairrank.data.dates import DAYS_A_YEAR
 from pairrank.data.names import find
 from pairrank.data.orders import Orders
 from pairrank.data.timeline import Timeline
@@ -19,7 +19,6 @@ from pairrank.estimators.auto import Learned
 from pairrank.estimators.dated import Dated
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.estimators.sides import sides_left_out
-from pairrank.models.drift import Drift
 from pairrank.uncertainty import places
 from pairrank.uncertainty.covariance import ClusteredCovariance, Covariance, covariance_of
 from pairrank.uncertainty.doubts import Doubts
@@ -122,7 +121,8 @@ class Ranking:
 
         The default learns one for each group, and this is the largest group's.
         """
-        prior = self._undated.prior
+        estimate = self.estimate
+        prior = estimate.undated.prior if isinstance(estimate, Dated) else estimate.prior
         return None if prior.width is None else float(self._unit * prior.widths(self._groups)[0])
 
     @property
@@ -133,7 +133,8 @@ class Ranking:
         """
         if not isinstance(self.estimate, Dated):
             return None
-        return 0.0 if self.estimate.paths is None else float(self._unit * self.estimate.pace)
+        paths = self.estimate.paths
+        return 0.0 if paths is None else float(self._unit * paths.drift.pace)
 
     @property
     def is_posterior(self) -> bool:
@@ -148,13 +149,7 @@ class Ranking:
     @cached_property
     def doubts(self) -> Doubts:
         """What the errors add to `covariance` where the prior was learned."""
-        estimate, absence = self.estimate, np.zeros(len(self.data.items))
-        if isinstance(estimate, Dated) and estimate.paths is None:
-            away = np.nan_to_num(years_between(self._activity.last_played, self._today))
-            absence = Drift(estimate.pace, 1 + 1 / estimate.prior.ground, away).step_variances
-        return Doubts(
-            self.problem, self._undated, provisional(self.data.games, self._groups), absence
-        )
+        return Doubts(self.problem, self.estimate, provisional(self.data.games, self._groups))
 
     @cached_property
     def outlook(self) -> Outlook:
@@ -339,10 +334,6 @@ class Ranking:
         if isinstance(self.estimate, Dated) and (paths := self.estimate.paths):
             too_few |= lately_provisional(paths, self._groups, ~self._inactive)
         return too_few
-
-    @property
-    def _undated(self) -> Estimate:
-        return self.estimate.undated if isinstance(self.estimate, Dated) else self.estimate
 
     @property
     def _today(self) -> np.datetime64:

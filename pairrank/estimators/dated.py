@@ -63,6 +63,14 @@ class Paths:
         graph = self.problem.model.graph
         return np.minimum(self.memory[graph.a], self.memory[graph.b])
 
+    def bolder(self, faster: float, wider: float) -> "Paths":
+        """The paths under so many times the pace, and the spread."""
+        pace, variances = faster * self.drift.pace, wider**2 * self.drift.variances
+        drift = replace(self.drift, pace=pace, variances=variances)
+        problem = replace(self.problem, start=self.estimate.parameters)
+        propagation = Propagation(problem, CAUTIOUS.variance_share)
+        return _paths(self.timeline, problem, drift, propagation, TOLERANCE)
+
     @cached_property
     def _loaded(self) -> Chains:
         graph, (at_a, at_b) = self.problem.model.graph, self.loads
@@ -73,12 +81,12 @@ class Paths:
 class Dated(Learned):
     """Today's scores and effects, beside the `undated` fit. With no `paths`, the two are the same.
 
-    `pace` is the learned or given one, and where no drift was found, one that is not ruled out.
+    Then `unseen_drift` is what a drift too slow to be found may add to each score's variance.
     `mean` is each item's prior mean, on the scale of the scores.
     """
 
     undated: Learned = field(kw_only=True)
-    pace: float = field(kw_only=True)
+    unseen_drift: Floats | float = field(default=0.0, kw_only=True)
     paths: Paths | None = field(default=None, kw_only=True)
     mean: Floats | float = field(default=0.0, kw_only=True)
 
@@ -100,32 +108,39 @@ def dated(problem: Problem, today: np.datetime64, pace: float | None) -> Dated:
     # Games fix only gaps, so among n rivals, n chains hold n - 1 chains' worth of evidence.
     share = 1 - 1 / (1 + graph.totals(graph.is_new_pair).max())
 
-    def under(drift: Drift) -> Problem:
-        return nodes.under(width=np.sqrt(drift.variances), chains=drift.chains)
-
     def read() -> Readings:
         load, flow = propagation.tree.loads, nodes.model.graph.net(propagation.terms.flow)
         pull = flow + load * (nodes.start[: len(load)] - centre)
         return Readings(timeline, variances, load, pull, share)
 
-    propagation.revise(start, under(Drift(0.0, variances[timeline.item], timeline.waits)).prior)
+    constant = Drift(0.0, variances[timeline.item], timeline.waits)
+    propagation.revise(start, _under(nodes, constant).prior)
     readings = read()
     setting = readings.best(None, pace)
     gain = readings.support(setting) - readings.support_without_drift()
     if pace is None and gain < ENOUGH_SUPPORT:
-        return Dated(**vars(undated), undated=undated, pace=readings.plausible_pace())
+        return Dated(**vars(undated), undated=undated, unseen_drift=readings.unseen_drift())
     for _ in range(MOST_ROUNDS):
-        estimate = propagation.fit(under(readings.drift(setting)), TOLERANCE)
+        estimate = propagation.fit(_under(nodes, readings.drift(setting)), TOLERANCE)
         nodes = replace(nodes, start=estimate.parameters)
         before, setting = setting, read().best(setting, pace)
         if np.abs(setting - before).max() < TOLERANCE:
             break
     else:
         raise ConvergenceError("the pace of drift did not settle; give one with --drift (drift=)")
-    nodes, tree = under(drift := readings.drift(setting)), propagation.tree
-    estimate = propagation.fit(nodes, LAST_STEP)
-    paths = Paths(timeline, nodes, estimate, drift, (tree.from_a, tree.from_b))
+    paths = _paths(timeline, nodes, readings.drift(setting), propagation, LAST_STEP)
     return _today(problem, undated, paths)
+
+
+def _under(nodes: Problem, drift: Drift) -> Problem:
+    return nodes.under(width=np.sqrt(drift.variances), chains=drift.chains)
+
+
+def _paths(
+    timeline: Timeline, nodes: Problem, drift: Drift, propagation: Propagation, tolerance: float
+) -> Paths:
+    estimate, tree = propagation.fit(nodes := _under(nodes, drift), tolerance), propagation.tree
+    return Paths(timeline, nodes, estimate, drift, (tree.from_a, tree.from_b))
 
 
 def _today(problem: Problem, undated: Learned, paths: Paths) -> Dated:
@@ -163,7 +178,6 @@ def _today(problem: Problem, undated: Learned, paths: Paths) -> Dated:
         paths.estimate.step,
         rows=RowTerms(kept, row_edge, rows.weight, rows.cluster),
         undated=undated,
-        pace=paths.drift.pace,
         paths=paths,
         mean=graph.centre(scores) - at[timeline.today] + problem.prior.mean,
     )

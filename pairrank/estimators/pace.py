@@ -63,11 +63,22 @@ class Readings:
         options = {"eps": 1e-4, "gtol": 0.05, "ftol": 1e-7}
         return minimize(lambda at: -self.support(at), first, bounds=bounds, options=options).x
 
-    def plausible_pace(self) -> float:
-        """The root mean square of the paces that the results leave open."""
+    def unseen_drift(self) -> Floats:
+        """What drift may add to the squared error of each score, where none was found.
+
+        It is the mean over the paces that the results leave open. Before them, no drift at all
+        is taken to be as likely as some.
+        """
         settings, supports = self._tried
-        paces = np.exp(settings[:, 0])
-        return float(np.sqrt(_chances(supports + np.log(paces) - paces / USUAL_PACE) @ paces**2))
+        paces, today = np.exp(settings[:, 0]), self.timeline.today
+        log_prior = np.log(paces) - paces / USUAL_PACE
+        log_prior -= np.logaddexp.reduce(log_prior)
+        log_prior[0] = np.logaddexp(log_prior[0], 0)  # The slowest pace stands for none.
+        chances = _chances(supports + log_prior)
+        loaded = [self.drift(setting).chains.loaded(self.load) for setting in settings]
+        means = np.array([chains.solve(self.pull)[today] for chains in loaded])
+        variances = np.array([chains.variances[today] for chains in loaded])
+        return chances @ np.maximum((means - means[0]) ** 2 + variances - variances[0], 0)
 
     @cached_property
     def _node_variances(self) -> Floats:

@@ -2,7 +2,7 @@
 
 - The *levels* of a schedule whose parts rarely meet may not be what the prior expects.
 - A *provisional* item may not be like the others, so its error rests on its own games.
-- An *absent* item may have changed, though the results were too few to show any drift.
+- Strengths may *drift*, though the results were too few to show it, or faster than was found.
 - The *scale* may be wider than the fit believes, for the whole field or for an item that stands
   out. That only stretches the scores, so it widens their intervals and leaves the ranks alone.
 """
@@ -16,6 +16,7 @@ import numpy as np
 from pairrank.arrays import Flags, Floats
 from pairrank.circuit.resistance import MOST_EXACT_ITEMS, MOST_EXACT_LEVERAGE_ITEMS, gap_variances
 from pairrank.estimators.auto import Learned, Stance, learn_prior, own_scores
+from pairrank.estimators.dated import Dated
 from pairrank.estimators.levels import NEGLIGIBLE, WIDEST_SPREAD, Levels
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.estimators.propagation import Propagation
@@ -25,16 +26,16 @@ BOLD = Stance(shape=1.5, scale=7.0, variance_share=1, widest=WIDEST_SPREAD)
 STANDS_OUT = 2.0, 5.0  # The squared z-scores between which an item comes to stand out.
 # As a standard error, this share of a distance lets an interval reach well beyond it.
 REACH = 0.75
+FASTER, WIDER = 1.15, 1.5  # Bold paths have so many times the pace, and the spread.
 
 
 @dataclass(frozen=True, eq=False)
 class Doubts:
-    """The doubts about an estimate. Unless it learned its prior, the only one is `absence`."""
+    """The doubts about an estimate. There are none unless it learned its prior."""
 
     problem: Problem
     estimate: Estimate
     provisional: Flags
-    absence: Floats | float = 0.0
 
     @cached_property
     def levels(self) -> Floats:
@@ -92,7 +93,11 @@ class Doubts:
 
     @property
     def _check(self) -> Levels | None:
-        return self.estimate.levels if isinstance(self.estimate, Learned) else None
+        return self._undated.levels if isinstance(self._undated, Learned) else None
+
+    @property
+    def _undated(self) -> Estimate:
+        return self.estimate.undated if isinstance(self.estimate, Dated) else self.estimate
 
     @cached_property
     def _level_matrix(self) -> Floats:
@@ -100,19 +105,33 @@ class Doubts:
 
     @cached_property
     def _unlike(self) -> Floats:
-        """What an item gains in variance by absence, or if it may be anywhere in a wide field."""
+        """What an item's variance gains by drift, or if it may be anywhere in a wide field."""
+        drift = self._of_drift[1]
         if (check := self._check) is None:
-            return np.zeros(len(self.provisional)) + self.absence
-        own = np.maximum(1 / check.variances - self.estimate.prior.ground, 0)
+            return np.zeros(len(self.provisional)) + drift
+        own = np.maximum(1 / check.variances - self._undated.prior.ground, 0)
         more = np.maximum(1 / (own + WIDEST_SPREAD**-2) - check.variances, 0)
-        return np.where(self.provisional, more, 0) + self.absence
+        return np.where(self.provisional, more, 0) + drift
+
+    @cached_property
+    def _of_drift(self) -> Floats:
+        """Two rows: the move to bolder paths, and the variance that doubts about drift add."""
+        graph, estimate = self.problem.model.graph, self.estimate
+        if not isinstance(estimate, Dated):
+            return np.zeros((2, graph.n))
+        if (paths := estimate.paths) is None:
+            return np.outer([0, 1], np.zeros(graph.n) + estimate.unseen_drift)
+        bold, today = paths.bolder(FASTER, WIDER), paths.timeline.today
+        move = graph.centre((bold.estimate.parameters - paths.estimate.parameters)[today])
+        return np.array([move, np.maximum(bold.variances - paths.variances, 0)[today]])
 
     @cached_property
     def _scale(self) -> Floats:
         """Three rows: the move to a bold fit, its extra variance, and that of standing out."""
         graph, cautious = self.problem.model.graph, self.estimate.prior
-        if (check := self._check) is None:
-            return np.zeros((3, graph.n))
+        check, drifts = self._check, isinstance(self.estimate, Dated) and self.estimate.paths
+        if check is None or drifts:
+            return np.outer([REACH, 0, 0], self._of_drift[0])
         assert isinstance(self.estimate, Learned)
         start = self.estimate.parameters - self.estimate.shift
         problem = replace(self.problem, start=start, prior=cautious)
