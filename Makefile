@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: book test preview lab report bench accuracy lint test-built pins clean help
+.PHONY: book test preview lab report bench accuracy forward lint test-built pins clean help
 .NOTPARALLEL:
 
 book: .venv/has-book ## Build _build/html/index.html. SEED=7 uses other random numbers
@@ -30,6 +30,9 @@ bench: .venv-bench/has-bench ## Time pairrank and its peers, to CSV under benchm
 
 accuracy: .venv/has-book ## Score the methods on real games and known truths, to CSV
 	$(BIN)/python -m benchmarks.accuracy $(OPTIONS)
+
+forward: .venv-bench/has-bench ## Walk forward through four sports, beside Elo and kickscore, to CSV
+	.venv-bench/bin/python -m benchmarks.forward $(OPTIONS)
 
 lint: .venv/has-dev ## Run ruff and mypy
 	$(BIN)/ruff check .

@@ -105,8 +105,7 @@ def store(path, *case):
     """Make a workload, for other processes to load, and say how large it is."""
     work = workloads.make(*case)
     Path(path).write_bytes(pickle.dumps(work))
-    games = int((work.wins_a + work.wins_b + work.ties).sum())
-    return {"items": len(work.names), "pairs": len(work.a), "games": games}
+    return work.size()
 
 
 def report(pipe, path, measurement):

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from functools import partial
 
-from . import contestants, features, measure
+from . import contestants, dated, features, measure
 
 FAMILIES = ["random", "hubs", "grid", "ladder", "chain", "barbell"]
 MILLION = 10**6
@@ -25,6 +25,10 @@ PATIENCE = {"rows": 30, "file": 30, "counts": 6}
 
 def named_feature(work, name):
     return measure.feature(work, features.FEATURES[name][0])
+
+
+def dated_task(work, name):
+    return measure.feature(work, dated.TASKS[name])
 
 
 def plan():
@@ -66,4 +70,9 @@ def plan():
     for name, (_, large) in features.FEATURES.items():
         feature(league, "features", name)
         feature(("players", large, "wide"), "features", name)
+
+    for name in dated.TASKS:
+        jobs["tennis", 0, "real"].append(("dated", name, partial(dated_task, name=name)))
+    for n in 1300, 13_000, 130_000:
+        jobs["drifting", n, "wide"].append(("dated", "scores", partial(dated_task, name="scores")))
     return jobs

@@ -20,7 +20,8 @@ from . import cluster, measure
 from .plan import PATIENCE, plan
 
 PACKAGES = (
-    "pairrank numpy scipy pandas pyarrow pyamg choix evalica arena-rank jax scikit-learn dask"
+    "pairrank numpy scipy pandas pyarrow pyamg choix evalica arena-rank jax scikit-learn dask "
+    "kickscore numba"
 )
 COLUMNS = (
     "suite task family strengths items pairs games status repeat "

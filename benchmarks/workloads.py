@@ -12,7 +12,9 @@ from scipy.special import expit
 import pairrank as pr
 from pairrank.circuit.graph import Graph
 from pairrank.circuit.laplacian import Laplacian
-from pairrank.experiments import gallery, simulate
+from pairrank.experiments import drifting, gallery, simulate
+
+from .forward import sports
 
 SEED = 0
 GAMES = 10
@@ -63,6 +65,10 @@ class Workload:
     names: pd.Index
     answer: np.ndarray
 
+    def size(self):
+        games = int((self.wins_a + self.wins_b + self.ties).sum())
+        return {"items": len(self.names), "pairs": len(self.a), "games": games}
+
     def comparisons(self):
         return pr.Comparisons.from_counts(self.a, self.b, self.wins_a, self.wins_b, self.ties)
 
@@ -92,11 +98,30 @@ class Workload:
         return float(np.abs(errors - errors.mean()).max())
 
 
+@dataclass(frozen=True)
+class DatedWorkload:
+    """A row for each game, in order of time: `date, winner, loser`."""
+
+    games: pd.DataFrame
+
+    def size(self):
+        data = pr.read(self.games)
+        return {"items": len(data.items), "pairs": len(data.pairs.games), "games": len(data.a)}
+
+    def csv(self):
+        self.games.to_csv("games.csv", index=False)
+        return "games.csv"
+
+
 def make(family, n, strengths):
     """Ten games a pair. Along one spanning tree each side wins at least once, so an MLE exists."""
     if family == "arena":
         return _arena()
+    if family == "tennis":
+        return DatedWorkload(sports.games("Tennis"))
     rng = np.random.default_rng(SEED)
+    if family == "drifting":
+        return _drifting(n, rng)
     graph = FAMILIES[family](n, rng)
     truth = simulate.scores(graph.n, RANGES[strengths], rng)
     wins = rng.binomial(GAMES, expit(graph.gaps(truth))).astype(float)
@@ -108,6 +133,15 @@ def make(family, n, strengths):
     names = "item " + pd.RangeIndex(graph.n).astype(str)
     a, b, wins = label[graph.a[rows]], label[graph.b[rows]], wins[rows]
     return _solved(a, b, wins, GAMES - wins, np.zeros(len(wins)), names)
+
+
+def _drifting(n, rng):
+    """Four years, in which half of the items are away for a while: about 39 games an item."""
+    data = drifting.tournament(drifting.paths("reverting", n, 4, 0.5, rng), "absences", rng)
+    names = "item " + data.items.astype(str)
+    winner, loser = np.where(data.wins_a > 0, [data.a, data.b], [data.b, data.a])
+    columns = {"date": data.date, "winner": names[winner], "loser": names[loser]}
+    return DatedWorkload(pd.DataFrame(columns))
 
 
 def _arena():

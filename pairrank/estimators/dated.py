@@ -7,13 +7,13 @@ in which an old game counts for a fraction of a new one.
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import count
 
 import numpy as np
 
 from pairrank.arrays import Floats, sums
 from pairrank.circuit.chains import Chains
 from pairrank.data.timeline import Timeline
-from pairrank.errors import ConvergenceError
 from pairrank.estimators.auto import CAUTIOUS, Learned, auto
 from pairrank.estimators.pace import Readings, change_of_effect
 from pairrank.estimators.problem import Estimate, Problem
@@ -25,7 +25,8 @@ from pairrank.models.prior import Prior
 ENOUGH_SUPPORT = 2.0  # The gain in log evidence at which strengths are taken to drift.
 TOLERANCE = 0.03  # of the pace, of the added spread, and of the scores while they are learned
 LAST_STEP = 0.005
-MOST_ROUNDS = 50
+# Among a few items the prior and the paths can swing for ever, so later turns count for less.
+FREE_TURNS, DAMPING = 8, 0.7
 
 
 @dataclass(frozen=True, eq=False)
@@ -120,14 +121,13 @@ def dated(problem: Problem, today: np.datetime64, pace: float | None) -> Dated:
     gain = readings.support(setting) - readings.support_without_drift()
     if pace is None and gain < ENOUGH_SUPPORT:
         return Dated(**vars(undated), undated=undated, unseen_drift=readings.unseen_drift())
-    for _ in range(MOST_ROUNDS):
+    for turn in count():
         estimate = propagation.fit(_under(nodes, readings.drift(setting)), TOLERANCE)
         nodes = replace(nodes, start=estimate.parameters)
-        before, setting = setting, read().best(setting, pace)
-        if np.abs(setting - before).max() < TOLERANCE:
+        step = DAMPING ** max(turn - FREE_TURNS, 0) * (read().best(setting, pace) - setting)
+        setting = setting + step
+        if np.abs(step).max() < TOLERANCE:
             break
-    else:
-        raise ConvergenceError("the pace of drift did not settle; give one with --drift (drift=)")
     paths = _paths(timeline, nodes, readings.drift(setting), propagation, LAST_STEP)
     return _today(problem, undated, paths)
 

@@ -164,3 +164,23 @@ def test_there_is_no_hint_to_try_what_would_be_refused(rank, options):
 
 def test_a_judge_who_never_errs_shows_no_cycles():
     assert pr.cycle_test(pr.read(CASES / "perfect_order.csv")).p_value == 1
+
+
+def test_a_player_who_left_is_listed_after_those_who_still_play(rank):
+    table = rank("retired.csv")
+    assert table.index[-1] == "Oak" and table["inactive"].tolist() == [False, False, False, True]
+    assert table.loc["Oak", "last_played"] == "2015-12-18" and table.loc["Oak", "rank_upper"] == 4
+    then = rank("retired.csv", "--as-of 2015-12-31")
+    assert then.index[0] == "Oak" and not then["inactive"].any()
+    for options in ("--ignore date", "--drift none", "--method mle"):
+        all_time = rank("retired.csv", options)
+        assert all_time.index[0] == "Oak" and "inactive" not in all_time
+    assert "ignored the dates" in all_time.attrs["said"]
+
+
+def test_day_or_month_first_is_never_guessed(rank, refusal):
+    assert "--date-order dmy or --date-order mdy" in refusal("day_or_month.csv")
+    by_day, by_month = (rank("day_or_month.csv", f"--date-order {way}") for way in ("dmy", "mdy"))
+    assert by_day.loc["Ash", "last_played"] != by_month.loc["Ash", "last_played"]
+    for options in ("--ignore date", "--drift none", "--method mle"):
+        assert len(rank("day_or_month.csv", options)) == 3

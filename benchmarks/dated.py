@@ -1,0 +1,46 @@
+"""Dated results, from rows of names. Each function prepares untimed, and returns the call."""
+
+from dataclasses import replace
+
+import numpy as np
+
+import pairrank as pr
+
+from .features import command
+from .forward.rivals import Kickscore
+
+
+def scores(work):
+    return lambda: pr.fit(pr.read(work.games)).scores
+
+
+def table(work):
+    return lambda: pr.fit(pr.read(work.games)).table()
+
+
+def history(work):
+    ranking = pr.fit(pr.read(work.games))
+    return lambda: replace(ranking).history()
+
+
+def predict(work):
+    ranking, fixtures = pr.fit(pr.read(work.games)), work.games[["winner", "loser"]].tail(1000)
+    return lambda: pr.predict(replace(ranking), fixtures)
+
+
+def kickscore(work):
+    """One fit at its default tolerance, with its settings given, and its code already compiled."""
+    data, setting = pr.read(work.games), np.log([0.3, 0.15, 5])
+    Kickscore(data, setting, ties=0).learn(range(100))
+    return lambda: Kickscore(data, setting, ties=0).learn(range(len(data.a)), tolerance=1e-3)
+
+
+TASKS = {
+    "scores": scores,
+    "table": table,
+    "history": history,
+    "predict": predict,
+    "backtest": lambda work: lambda: pr.backtest(pr.read(work.games)).table(),
+    "pairrank rank": lambda work: command(work, "pairrank", "rank"),
+    "kickscore": kickscore,
+}

@@ -1,0 +1,1 @@
+"""Walking forward through dated results, beside Elo and kickscore."""
