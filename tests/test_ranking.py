@@ -231,7 +231,7 @@ def test_an_unknown_name_gets_the_nearest_wherever_a_name_is_taken(typed):
         lambda: ranking.difference([typed], "Ash"),
         lambda: pr.fit(THREE_TO_ONE, anchor=typed),
         lambda: pr.fit(THREE_TO_ONE, prior=1, prior_mean={typed: 1}),
-        lambda: pr.forecast(ranking, [("Ash", typed)]),
+        lambda: pr.forecast(ranking, [("Ash", typed.replace(" ", "s"))]),
         lambda: reversal.fit(THREE_TO_ONE).probability("Ash", typed),
     ):
         with pytest.raises(pr.InputError, match="did you mean 'Birch'"):

@@ -97,6 +97,6 @@ def _places(names: pd.Series, items: pd.Index) -> Ints:
     for name in map(str, names[is_new].unique()):
         if name not in written and fold(name) in alike:
             usual = quoted(alike[fold(name)])
-            raise InputError(f"a fixture has {quoted(name)} and the results {usual}; spell it so")
+            raise InputError(f"a fixture names {quoted(name)}; did you mean {usual}?")
     found[is_new] = [written.get(str(name), NEWCOMER) for name in names[is_new]]
     return found

@@ -58,7 +58,7 @@ def read_fixtures(
         table = replace(table, header=known.numbered(table.header))
         header = Header([name for name in table.header if name not in (ignore or ())])
         venue = header.find([known.key(neutral)] if neutral else []) or header.find(known.NEUTRAL)
-        dates = [] if date is False else date_columns(header)
+        dates = [] if date is False else date_columns(Header(table.header), ignore or ())
         dates = [*zip(header.find([known.key(date)] if isinstance(date, str) else [])), *dates]
         rest = [name for name in header.names if name not in venue and (name,) not in dates]
         if sides := _sides(header, items) or (not is_file and _only_two(rest)):

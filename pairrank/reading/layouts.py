@@ -181,8 +181,9 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
         "count": free.find(() if "wins" in kinds else known.COUNTS),
         "weight": free.find(known.WEIGHTS),
     }
-    allowed = Header([*free.names, *asked.get("orders", ())[:1]])  # A date may name the contests.
-    dates = [asked["date"]] if "date" in asked else date_columns(allowed)
+    # A date may name the contests too.
+    dates = date_columns(Header([*free.names, *ignored, *asked.get("orders", ())[:1]]), ignored)
+    dates = [asked["date"]] if "date" in asked else dates
     unused["date"] = () if dates else tuple(filter(DATE_WORD.search, free.names))
     unused = {option: own for option, own in unused.items() if option not in asked}
     turned = "items" not in asked and names.index(items[0]) > names.index(items[1])
@@ -193,12 +194,18 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
     return layout
 
 
-def date_columns(header: Header) -> list[tuple[str, ...]]:
-    """The columns whose names say that they may hold dates, with the likeliest first."""
+def date_columns(header: Header, ignored: Sequence[str]) -> list[tuple[str, ...]]:
+    """The columns whose names say that they may hold dates, with the likeliest first.
+
+    To ignore the likeliest is to ask for an all-time ranking, so no other takes its place.
+    """
     explained = [n for n in header.names if key(n.partition("(")[0]) in known.DATES]
     in_parts = product(*(header.find([part]) for part in ("year", "month", "day")))
     days = dict.fromkeys([*header.find(known.DATES), *explained])
-    return [*zip(days), *in_parts, *zip(header.find(known.TIMES + known.YEARS))]
+    found = [*zip(days), *in_parts, *zip(header.find(known.TIMES + known.YEARS))]
+    kept = [names for names in found if not set(names) & set(ignored)]
+    is_vague = bool(found) and key(found[0][0]) in known.TIMES
+    return kept if kept[:1] == found[:1] or is_vague else []
 
 
 Asked = dict[str, tuple[str, ...]]

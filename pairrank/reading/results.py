@@ -74,12 +74,13 @@ class Rows:
 
     def results(self, calendar: Calendar) -> Comparisons | Orders:
         """Read every row, or say why it was left out."""
+        whole = self.columns
         self._require_rows()
         self._leave_out_furniture()
         contests = self.layout.readings[0].kind in ("orders", "places")
         if contests:
             return self._orders(calendar)
-        whole, data = self.columns, self._comparisons()
+        data = self._comparisons()
         data = replace(data, date=calendar(self.kept), margin=self._margins())
         if not self.unplayed:
             return data

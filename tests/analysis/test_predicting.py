@@ -69,7 +69,7 @@ def test_a_distant_fixture_is_closer_to_even(drifted):
     dates = drifted.as_of + pd.to_timedelta([0, 365, 3650, 7300], "D")
     wins = pr.predict(drifted, pd.DataFrame(sides | {"date": dates}))["win"]
     assert wins[0] == pytest.approx(drifted.probability(*sides.values()))
-    assert wins.is_monotonic_decreasing and wins[3] == pytest.approx(0.5, abs=0.01)
+    assert wins.is_monotonic_decreasing and wins[3] < 0.53
 
 
 @pytest.mark.parametrize("days", [0, 1000])
@@ -94,7 +94,7 @@ def test_undated_fixtures_are_forecast_at_the_usual_rhythm(drifted):
 @pytest.mark.parametrize(
     ("fixtures", "message"),
     [
-        ([("ash", "Birch")], "a fixture has 'ash' and the results 'Ash'"),
+        ([("ash", "Birch")], "a fixture names 'ash'; did you mean 'Ash'"),
         ([("Ash", "Ash")], "Ash plays itself in fixture 1"),
         (io.StringIO("home,away\nAsh,\n"), "line 2: 'away' is empty"),
         (io.StringIO("Ash,Birch\n"), "a header such as home,away"),

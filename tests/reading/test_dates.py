@@ -88,6 +88,8 @@ def test_the_finest_column_is_used_and_named():
     data = pr.read(io.StringIO(text))
     assert data.date.tolist() == [date(2023, 1, 2)] and "date (year, month, day)" in data.source
     assert pr.read(io.StringIO(text), date="season").date.tolist() == [date(2022, 1, 1)]
+    both = "date,season,winner,loser\n2023-01-02,2022,Ash,Birch\n"
+    assert pr.read(io.StringIO(both), ignore="date").date is None
 
 
 @pytest.mark.parametrize(
@@ -168,7 +170,7 @@ def test_contests_take_their_date_and_not_an_entrants_vintage():
     "text",
     [
         "home,away,home_score,away_score\nAsh,Birch,3,1\nBirch,Ash,2,2\nAsh,Oak,,\nAsh,Birch,0,5",
-        "home,away,result\nAsh,Birch,3-1\nBirch,Ash,2:2\nAsh,Oak,\nAsh,Birch,0 - 5",
+        "home,away,result\nAsh,Birch,3-1\n,,\nBirch,Ash,2:2\nAsh,Oak,\nAsh,Birch,0 - 5",
     ],
 )
 def test_margins_and_fixtures_are_kept(text):
