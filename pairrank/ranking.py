@@ -121,8 +121,7 @@ class Ranking:
 
         The default learns one for each group, and this is the largest group's.
         """
-        estimate = self.estimate
-        prior = estimate.undated.prior if isinstance(estimate, Dated) else estimate.prior
+        prior = self.undated.prior
         return None if prior.width is None else float(self._unit * prior.widths(self._groups)[0])
 
     @property
@@ -135,6 +134,18 @@ class Ranking:
             return None
         paths = self.estimate.paths
         return 0.0 if paths is None else float(self._unit * paths.drift.pace)
+
+    @property
+    def is_inactive(self) -> Flags:
+        """The table's `inactive`, in the order of `data.items`. Without dates, nobody is."""
+        if isinstance(self.estimate, Dated):
+            return self._activity.inactive.copy()
+        return np.zeros(len(self.data.items), bool)
+
+    @property
+    def undated(self) -> Estimate:
+        """The estimate, or where it used dates, the all-time one that it started from."""
+        return self.estimate.undated if isinstance(self.estimate, Dated) else self.estimate
 
     @property
     def is_posterior(self) -> bool:
@@ -180,7 +191,7 @@ class Ranking:
         in which drift adds as much variance as a typical active item's score has.
         """
         games, scores = self.data.games, self.scores.to_numpy()
-        tiers = np.maximum(self._provisional, 2 * self._inactive)
+        tiers = np.maximum(self._provisional, 2 * self.is_inactive)
         # Where no item of a group is established, its first tier is ranked as if it were.
         first = np.full(self._groups.max() + 1, 2)
         np.minimum.at(first, self._groups, tiers)
@@ -202,7 +213,7 @@ class Ranking:
             "provisional": self._provisional,
         }
         if isinstance(self.estimate, Dated):
-            columns |= {"last_played": self._activity.last_played, "inactive": self._inactive}
+            columns |= {"last_played": self._activity.last_played, "inactive": self.is_inactive}
         return pd.DataFrame({name: column[order] for name, column in columns.items()})
 
     def history(self) -> pd.DataFrame:
@@ -230,7 +241,7 @@ class Ranking:
             errors = np.where(timeline.age > 0, self._unit * np.sqrt(variances), errors)
         dates = self._today - np.round(timeline.age * DAYS_A_YEAR).astype("timedelta64[D]")
         frame = pd.DataFrame({"item": item, "date": dates, "score": scores, "se": errors})
-        frame = frame.drop(today[self._inactive]).drop_duplicates(["item", "date"], keep="last")
+        frame = frame.drop(today[self.is_inactive]).drop_duplicates(["item", "date"], keep="last")
         return frame.assign(item=self.data.items[frame["item"]]).reset_index(drop=True)
 
     def plot_history(self, items: Any = None, ax: Any = None) -> Any:
@@ -332,7 +343,7 @@ class Ranking:
     def _provisional(self) -> Flags:
         too_few = provisional(self.data.games, self._groups)
         if isinstance(self.estimate, Dated) and (paths := self.estimate.paths):
-            too_few |= lately_provisional(paths, self._groups, ~self._inactive)
+            too_few |= lately_provisional(paths, self._groups, ~self.is_inactive)
         return too_few
 
     @property
@@ -344,11 +355,6 @@ class Ranking:
         return Activity.of(self.data)
 
     @property
-    def _inactive(self) -> Flags:
-        is_dated = isinstance(self.estimate, Dated)
-        return self._activity.inactive if is_dated else np.zeros(len(self.data.items), bool)
-
-    @property
     def _of_dates(self) -> list[str]:
         if self.drift is None:
             who = "" if self.method == "auto" else f" by method {self.method}"
@@ -356,7 +362,7 @@ class Ranking:
             return [] if self.data.date is None else [ignored]
         change = f"a score changes by about {self.drift:#.3g} in a year".replace(". in", " in")
         notices = [f"As of {self._today}; {change if self.drift else 'no drift was found'}."]
-        if count := self._inactive.sum():
+        if count := self.is_inactive.sum():
             days = self._activity.longest_absence
             notices.append(f"Items that are inactive, away for over {days:,} days: {count:,}.")
         return notices

@@ -35,7 +35,7 @@ def splits(frame, rng):
     """`(share, data, test)`: a share of the rows to fit, and all the other rows."""
     for share in SHARES:
         fitted = rng.permutation(len(frame)) < share * len(frame)
-        yield share, pr.read(frame[fitted]), pr.read(frame[~fitted])
+        yield share, *(pr.read(frame[rows], date=False) for rows in (fitted, ~fitted))
 
 
 def predictions(ranking, test):

@@ -16,6 +16,8 @@ ALWAYS_WEAK = 0.9
 def weak_links(ranking: Ranking) -> pd.DataFrame:
     """The pairs whose result little else confirms, those that matter most first.
 
+    Games of every date count alike here, and a pair with an inactive item is left out.
+
     Returns:
         Columns `a`, `b`, `leverage` and `share`, for each pair with a leverage of at least 0.3;
         in a group of `n` < 10 items the bar is `3 / n`, and at most 0.9.
@@ -42,7 +44,8 @@ def weak_links(ranking: Ranking) -> pd.DataFrame:
     variance, own = laplacian.conductance * reach, leverage(laplacian)
     # Even a full round robin of n items has leverages of 2/n, so small groups need a higher bar.
     sizes = graph.group_sizes[graph.groups[graph.a]]
-    weak = np.flatnonzero(own >= np.clip(3 / sizes, WEAK, ALWAYS_WEAK))
+    has_left = ranking.is_inactive[graph.a] | ranking.is_inactive[graph.b]
+    weak = np.flatnonzero((own >= np.clip(3 / sizes, WEAK, ALWAYS_WEAK)) & ~has_left)
     weak = weak[np.argsort(-(own * variance)[weak], kind="stable")]
     ends = {"a": items[graph.a[weak]], "b": items[graph.b[weak]]}
     return pd.DataFrame(ends | {"leverage": own[weak], "share": variance[weak] / variance.sum()})
@@ -64,13 +67,10 @@ def weakest_direction(ranking: Ranking, steps: int = 20) -> Floats:
 
 
 def _circuit(ranking: Ranking) -> Laplacian:
-    """The fit's Laplacian, with one wire a pair whatever the venues."""
+    """The all-time fit's Laplacian, with one wire a pair whatever the venues."""
     model = ranking.problem.model
-    terms = ranking.estimate.weighting if ranking.is_posterior else None
-    graph, conductance = (
-        model.graph,
-        (terms or model.terms(ranking.estimate.parameters)).conductance,
-    )
+    terms = ranking.undated.weighting if ranking.is_posterior else None
+    graph, conductance = model.graph, (terms or model.terms(ranking.undated.parameters)).conductance
     first = np.flatnonzero(graph.is_new_pair)
     merged = Graph(graph.n, graph.a[first], graph.b[first])
     return Laplacian(merged, np.add.reduceat(conductance, first))

@@ -28,7 +28,7 @@ def suggest(ranking: Ranking, n: int = 10, *, top: int | None = None) -> pd.Data
     One game of conductance `c` between `a` and `b` lowers `Tr(L⁺)` by `c ‖L⁺ d‖² / (1 + c Ω)`, with
     `d = e_a - e_b`. Each pick counts the earlier ones as played, and no pair returns before every
     other has had a turn. Beyond 400 items, pairs come from a shortlist: the least certain items,
-    and well-known rivals of like strength.
+    and well-known rivals of like strength. Inactive items are left out.
 
     Args:
         ranking: The fit so far.
@@ -72,10 +72,12 @@ def _require_count(name: str, value: int, most: int) -> None:
 
 def _bridges(laplacian: Laplacian, ranking: Ranking) -> tuple[Ints, Ints]:
     """Pairs that join each smaller group to the largest, through well-known, middling items."""
-    sizes = laplacian.graph.group_sizes
+    active = np.flatnonzero(~ranking.is_inactive)
+    groups = laplacian.graph.groups[active]
+    sizes = np.unique(groups, return_counts=True)[1]
     against_the_mean = _game_conductance(ranking, laplacian, ranking.strengths)
     resistance = 1 / laplacian.degree + 1 / (against_the_mean + 1e-9)
-    order = np.lexsort((resistance, laplacian.graph.groups))
+    order = active[np.lexsort((resistance[active], groups))]
     return order[np.arange(len(sizes) - 1) % sizes[0]], order[np.cumsum(sizes)[:-1]]
 
 
@@ -106,7 +108,7 @@ def _greedy(
 ) -> list[tuple[int, int, float]]:
     """Pick pairs one by one, updating `L⁺` and `L⁺ W L⁺` by the Sherman-Morrison formula."""
     scores = ranking.strengths
-    pool, columns, focus = _shortlist(laplacian, scores, top)
+    pool, columns, focus = _shortlist(laplacian, scores, np.flatnonzero(~ranking.is_inactive), top)
     columns = columns + ranking.doubts.levels @ ranking.doubts.levels[pool].T
     columns = columns - focus @ columns / focus.sum()
     covariance, spread = columns[pool], columns.T * focus @ columns
@@ -132,39 +134,44 @@ def _greedy(
 
 
 def _shortlist(
-    laplacian: Laplacian, scores: Floats, top: int | None
+    laplacian: Laplacian, scores: Floats, active: Ints, top: int | None
 ) -> tuple[Ints, Floats, Floats]:
     """The items to pair, their columns of `L⁺`, and how much each item's error matters."""
     n = laplacian.graph.n
     if n <= MOST_EXACT_ITEMS:
         inverse = laplacian.inverse()
-        focus = _focus(scores, top, partial(gap_variances, inverse))
-        pool = _uncertain_and_rivals(scores, focus, inverse.diagonal(), SHORTLIST)
+        focus = _focus(scores, active, top, partial(gap_variances, inverse))
+        pool = _uncertain_and_rivals(scores, active, focus, inverse.diagonal(), SHORTLIST)
         return pool, inverse[:, pool], focus
     probed = sketch(laplacian, most_probes=PROBES_PER_BATCH)
-    focus = _focus(scores, top, probed.gap_variances)
+    focus = _focus(scores, active, top, probed.gap_variances)
     size = int(np.clip(MOST_SOLVED_ENTRIES / n, 24, 100))
-    pool = _uncertain_and_rivals(scores, focus, probed.variances, size)
+    pool = _uncertain_and_rivals(scores, active, focus, probed.variances, size)
     units = np.zeros((n, len(pool)))
     units[pool, np.arange(len(pool))] = 1
     return pool, laplacian.solve(units, 1e-6), focus
 
 
-def _focus(scores: Floats, top: int | None, variance: Callable[[Any, Any], Floats]) -> Floats:
+def _focus(
+    scores: Floats, active: Ints, top: int | None, variance: Callable[[Any, Any], Floats]
+) -> Floats:
     """1 for the best `top` items, and for another twice its chance of passing the last of them."""
-    if top is None:
-        return np.ones(len(scores))
-    last = np.argsort(-scores)[top - 1]
-    behind = (scores[last] - scores) / np.sqrt(variance(np.arange(len(scores)), last) + 1e-12)
-    return 2 * special.ndtr(-np.clip(behind, 0, 6))
+    focus, behind = np.zeros(len(scores)), np.zeros(len(active))
+    if top is not None:
+        last = active[np.argsort(-scores[active])[:top][-1]]
+        behind = (scores[last] - scores[active]) / np.sqrt(variance(active, last) + 1e-12)
+    focus[active] = 2 * special.ndtr(-np.clip(behind, 0, 6))
+    return focus
 
 
-def _uncertain_and_rivals(scores: Floats, focus: Floats, variances: Floats, size: int) -> Ints:
+def _uncertain_and_rivals(
+    scores: Floats, active: Ints, focus: Floats, variances: Floats, size: int
+) -> Ints:
     """The items whose errors matter most, each with the best known of its neighbours in score."""
-    if len(scores) <= size:
-        return np.arange(len(scores))
-    uncertain = np.argsort(-focus * variances, kind="stable")[: size // 2]
-    order, reach = np.argsort(scores), len(scores) // 20
+    if len(active) <= size:
+        return active
+    uncertain = active[np.argsort(-(focus * variances)[active], kind="stable")[: size // 2]]
+    order, reach = active[np.argsort(scores[active])], max(len(active) // 20, 1)
     places = np.searchsorted(scores[order], scores[uncertain])
     windows = [order[max(place - reach, 0) : place + reach] for place in places]
     return np.union1d(uncertain, [window[variances[window].argmin()] for window in windows])

@@ -14,7 +14,7 @@ def fitted(*rows):
     ("rows", "sentence"),
     [
         (["p,q,90,10"], "p leads, and is clearly first."),
-        (["p,q,90,10", "r,p,2,0"], "p leads, and is clearly first, provisional items aside."),
+        (["p,q,90,10", "r,p,2,0"], "p leads, and is clearly first, but for those listed apart."),
         (["p,q,6,4"], "p leads, but q could be better."),
         (["p,q,5,5"], "p and q share the lead."),
         (["p,q,5,5", "q,r,6,4"], "p and q share the lead, but r could be better."),

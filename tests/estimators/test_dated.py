@@ -136,6 +136,15 @@ def test_a_rare_visitor_with_many_old_games_is_provisional(league):
     assert table["provisional"].sum() == 1
 
 
+def test_those_who_have_left_are_neither_suggested_nor_weak_links():
+    _, data = simulated(5, schedule="absences")
+    ranking = pr.fit(data + pr.Comparisons.from_counts([0, 98], [99, 97], 1, 0, date=[2000, 2000]))
+    gone = set(ranking.table().query("inactive")["item"])
+    assert {97, 98, 99} < gone
+    for pairs in (pr.suggest(ranking, 40), pr.suggest(ranking, top=30), pr.weak_links(ranking)):
+        assert not gone & {*pairs["a"], *pairs["b"]}
+
+
 def test_an_off_season_makes_nobody_inactive():
     _, data = simulated(3, n=20, years=1)
     opener = pr.Comparisons.from_counts([0], [1], 1, 0, date=[data.date.max() + 200])
