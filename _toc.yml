@@ -28,6 +28,7 @@ parts:
       - file: chapters/real_reversals
   - caption: Your own rankings
     chapters:
+      - file: chapters/drift
       - file: chapters/error_bars
       - file: chapters/what_next
       - file: chapters/your_data

@@ -466,8 +466,10 @@ def held_out(ranking, test):
 seasons = dict(list(bk.datasets.bundesliga().groupby("season")))
 losses = []
 for year in list(seasons)[1:]:
-    early, late = (pr.read(seasons[year].query(rounds)) for rounds in ("round <= 4", "round > 17"))
-    last = fit(pr.read(seasons[year - 1]), "prior", home=True).scores
+    early, late = (
+        pr.read(seasons[year].query(rounds), date=False) for rounds in ("round <= 4", "round > 17")
+    )
+    last = fit(pr.read(seasons[year - 1], date=False), "prior", home=True).scores
     fits = {
         "smoothed": fit(early, "smoothed", home=True),
         "prior": fit(early, "prior", home=True),

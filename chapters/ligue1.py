@@ -231,7 +231,7 @@ bk.glue(
 # %%
 done = abandoned.dropna()
 cancelled = abandoned.drop(done.index)
-at_the_stop = pr.fit(pr.read(done), home=True, ties="davidson")
+at_the_stop = pr.fit(pr.read(done, date=False), home=True, ties="davidson")
 chances = pr.forecast(at_the_stop, cancelled, simulations=simulations, seed=seed)
 
 # %% tags=["remove-input"]

@@ -129,7 +129,7 @@ bk.glue(
 #   season after a *share* of its rounds, from a fifth to four-fifths.
 # - **Matches get postponed**, sometimes by months. We stop on a date, as a real emergency would, so
 #   clubs may have played unequal numbers of games. We give the usual date of their round to the
-#   {glue:text}`redated` matches whose date is missing or outside their season.
+#   {glue:text}`redated` matches whose date is outside their season.
 #
 # At each stop we rate the clubs in five ways, from the matches played so far in that season.
 #
@@ -161,7 +161,7 @@ for year, season in seasons.items():
     final = league.standings(season, win)["place"]
     for share in shares:
         played, left = league.stop(season, share)
-        table, data = league.standings(played, win), pr.read(played)
+        table, data = league.standings(played, win), pr.read(played, date=False)
         fits = {
             "smoothed": pr.fit(data, "smoothed", home=True, ties="davidson"),
             "prior": pr.fit(data, home=True, ties="davidson"),
@@ -321,7 +321,7 @@ bk.glue(
 
 # %%
 played, left = league.stop(seasons[2008], 0.5)
-ranking = pr.fit(pr.read(played), home=True, ties="davidson")
+ranking = pr.fit(pr.read(played, date=False), home=True, ties="davidson")
 chances = pr.forecast(ranking, left, seed=seed)
 
 # %%
@@ -479,7 +479,8 @@ bk.glue(
 # The fifth forecast is a trade. Goals carry information, so its Brier score is a little better
 # still. But it treats today's goal difference as final, and its ratio rises to
 # {glue:text}`excess_by_goals:.2f`. Remember too that this is one league, and that the model takes
-# every club's strength to be fixed all season.
+# every club's strength to be fixed all season. {ref}`A later chapter <drift-bundesliga>` lets it
+# change, and tries again to beat points.
 #
 # ## Recap
 #

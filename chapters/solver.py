@@ -565,6 +565,34 @@ bk.table(
 # - **Ten million rows.** That file has 100,000 items, and the time includes their errors and rank
 #   intervals. Much of it goes to reading the text, for which the whole file is held in memory.
 #
+# (solver-dated)=
+# ### Dated results
+#
+# With dates, the default {doc}`fits a path for each item <drift>`. The table times each of its uses
+# on ten years of men's tennis. Our times include reading the rows and learning the pace. kickscore
+# is given its settings and numbered items, and makes one fit at its default tolerance.
+
+# %% tags=["hide-input"]
+dated = results[results.suite == "dated"]
+tennis = dated[dated.family == "tennis"].set_index("task")
+bk.table(tennis.seconds.rename("Seconds").rename_axis("Task").to_frame())
+
+# %% tags=["remove-input"]
+growing = dated[dated.family == "drifting"].sort_values("games")
+bk.glue(
+    tennis_games=int(tennis.games.max()),
+    over_kickscore=tennis.seconds["kickscore"] / tennis.seconds["scores"],
+    most_dated=growing.games.max() / 1e6,
+    most_dated_seconds=growing.seconds.max(),
+    dated_growth=10 ** np.polyfit(np.log10(growing.games), np.log10(growing.seconds), 1)[0],
+)
+
+# %% [markdown]
+# On these {glue:text}`tennis_games:,` matches our scores take 1/{glue:text}`over_kickscore:.0f` of
+# kickscore's time. On simulated leagues, ten times the games take {glue:text}`dated_growth:.0f`
+# times as long, up to {glue:text}`most_dated:.1f` million games in
+# {glue:text}`most_dated_seconds:.0f` s.
+#
 # ### Every feature
 #
 # The benchmark also times each feature on a league of 20, and on a graph like an online chess

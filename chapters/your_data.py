@@ -11,7 +11,7 @@
 #
 # That runs the cells below on your file, and writes `_build/report.html`: one page, which needs no
 # network and can be sent to anyone. The options are those of {doc}`the command <command>`. Here the
-# chapter runs on the last five Bundesliga seasons in our data, whose header names a home side.
+# chapter runs on the last five Bundesliga seasons in our data, which have dates and a home side.
 
 # %% tags=["parameters"]
 path = ""
@@ -173,13 +173,12 @@ boards.pairs(pr.suggest(ranking, n=10), {"gain": "{:#.3g}"})
 #
 # ## Exercises
 #
-# **1.** A club that played only one of these five seasons has a wider interval than Bayern's. By
-# about what factor?
+# **1.** Clubs that went down years ago are listed as inactive, with wide intervals. Their games are
+# as informative as they ever were, so why are the intervals wide?
 #
 # :::{dropdown} Solution
-# It has a fifth of the games. In a well-connected graph an item's variance is close to one over its
-# summed conductance, so the factor is about $\sqrt 5$, and somewhat less because Bayern's games
-# are lopsided and so conduct less.
+# The interval is for the score *today*. Strengths {doc}`drift <drift>`, so each year without a game
+# adds to its variance. `--as-of` gives the ranking of an earlier day.
 # :::
 #
 # **2.** Your file has two groups. Why not put both on one leaderboard, each centred at zero?

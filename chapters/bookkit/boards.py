@@ -12,6 +12,7 @@ from pairrank.report.output import printable
 from . import outputs
 
 MOST_ROWS = 5000
+TIERS = [], ["Provisional: too few games"], ["Inactive: away for too long"]
 STYLE = """<style>
 .board { max-height: 34rem; overflow: auto; }
 .board table { border-collapse: collapse; font-variant-numeric: tabular-nums; }
@@ -39,7 +40,7 @@ def say(*sentences):
 def verdict(table):
     """Who leads a `Ranking.table()`, and who else might be best."""
     group = table[table.group == 1]
-    main = group[group.provisional == group.provisional.iloc[0]]
+    main = group[_tiers(group) == _tiers(group)[0]]
     first = main["rank"] == 1
     leaders, rivals = list(main.item[first]), list(main.item[~first & (main.rank_lower == 1)])
     lead = f"{listing(leaders)} {'leads' if len(leaders) == 1 else 'share the lead'}"
@@ -49,7 +50,7 @@ def verdict(table):
     if len(leaders) > 1:
         return f"{lead}."
     doubt = (group.drop(main.index).rank_lower == 1).any()
-    return f"{lead}, and is clearly first{', provisional items aside' * int(doubt)}."
+    return f"{lead}, and is clearly first{', but for those listed apart' * int(doubt)}."
 
 
 def pairs(frame, formats):
@@ -62,12 +63,13 @@ def leaderboard(table, decimals):
     """A `Ranking.table()`, with each interval drawn on one scale."""
     shown = table.head(MOST_ROWS)
     # The wide intervals of provisional items would squeeze all the others.
-    settled = shown if shown.provisional.all() else shown[~shown.provisional]
+    tiers = _tiers(shown)
+    settled = shown[tiers == tiers.min()]
     low, high = settled.lower.min(), settled.upper.max()
     rows = []
-    for (group, provisional), part in shown.groupby(["group", "provisional"], sort=False):
+    for (group, tier), part in shown.groupby([shown.group, tiers], sort=False):
         notes = [f"Group {group}, ranked by itself"] * int(table.group.max() > 1)
-        if notes := notes + ["Provisional: too few games"] * int(provisional):
+        if notes := notes + TIERS[tier]:
             rows.append(f'<td class="note" colspan="6">{". ".join(notes)}</td>')
         for row in part.itertuples():
             ends = np.clip((np.array([row.lower, row.score, row.upper]) - low) / (high - low), 0, 1)
@@ -94,6 +96,10 @@ def chances(ranking, names):
         cells[number] = "<td></td>"
         rows.append(f"<td>{number + 1}</td>{_name(names[number])}{''.join(cells)}")
     _show(["", "Item", *range(1, len(names) + 1)], rows, "chances")
+
+
+def _tiers(table):
+    return np.where(table.get("inactive", False), 2, table.provisional)
 
 
 def _percent(chance):

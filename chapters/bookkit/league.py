@@ -31,8 +31,8 @@ def standings(matches, win=3):
 
 
 def repair_dates(matches):
-    """Give its round's median date to a match with none, or one outside July to June."""
-    date = matches["date"].dt.tz_localize(None).dt.normalize()
+    """Give its round's median date to a match whose own is outside July to June."""
+    date = matches["date"].dt.normalize()
     date = date.where(date.dt.year - (date.dt.month < 7) == matches["season"])
     usual = date.groupby([matches["season"], matches["round"]]).transform("median")
     return matches.assign(date=date.fillna(usual), redated=date.isna())
