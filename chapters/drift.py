@@ -158,18 +158,19 @@ bk.figure(
 # :::{admonition} The default, with dates
 # 1. Cut time into periods in which a typical item plays about four games. Give each item a node for
 #    each period in which it played, and one for today.
-# 2. Fit constant scores, and find the $\omega$ and $\tau$ with the most evidence. Unless that is
-#    $e^2 \approx 7$ times the evidence for no drift, keep the constant scores and stop.
-# 3. Fit all the paths by Newton's method, as {ref}`the default does <default-mean>` for constant
-#    scores. Each step is one solve of the large circuit.
-# 4. Find the best $\omega$ and $\tau$ again, and return to step 3 until they settle.
+# 2. Fit constant scores, and find the $\omega$ and $\tau$ with the most evidence. Here $\tau$ is at
+# least the width of the constant fit, and has a weak prior. Unless drift has $e^2 \approx 7$ times
+# the evidence of none, keep the constant scores and stop. 3. Fit all the paths by Newton's method,
+# as {ref}`the default does <default-mean>` for constant scores. Each step is one solve of the large
+# circuit. 4. Find the best $\omega$ and $\tau$ again, and return to step 3 until they settle.
 # :::
 #
 # The large circuit is cheap to solve. One chain by itself has a tridiagonal matrix, which takes
 # linear time, and that makes a good preconditioner for {doc}`conjugate gradients <solver>`. The
-# home advantage gets a chain too, since it has shrunk over the decades. For the national teams, the
-# result is a pace of {glue:text}`pace:.2f`, or {glue:text}`pace_elo:.0f` Elo points, beside a
-# spread $\tau$ of {glue:text}`spread:.1f`. Nations change slowly.
+# paths are fitted with one home advantage for all time. Its value today then gets a correction from
+# a chain of its own, since it can change over the decades. For the national teams, the result is a
+# pace of {glue:text}`pace:.2f`, or {glue:text}`pace_elo:.0f` Elo points, beside a spread $\tau$ of
+# {glue:text}`spread:.1f`. Nations change slowly.
 #
 # (drift-elo)=
 # ## Elo is the cheap approximation
@@ -190,9 +191,10 @@ bk.figure(
 # m' = m + v'\,(y - p), \qquad \frac{1}{v'} = \frac{1}{v} + c .
 # $$
 #
-# So **Elo's $K$ is the variance of the score.** A game lowers that variance by about $c v^2$, and
-# the wait until the next game raises it by $\omega^2 \Delta t$. For an item that plays regularly
-# the two balance, at
+# So **Elo's $K$ is the variance of the score.** Our $K$ is in log-odds, and 174 times that is the
+# $K$ of Elo's points. While $cv$ is small, a game lowers the variance by about $c v^2$, and the
+# wait until the next game raises it by $\omega^2 \Delta t$. For an item that plays regularly the
+# two balance, at
 #
 # $$
 # K \approx \sqrt{\omega^2 \Delta t / c} .
@@ -256,12 +258,11 @@ bk.glue(predicted_k=predicted_k, best_k=steps[best], learned_pace=fitted.drift)
 fig, axes = plt.subplots(2, 1, figsize=(7.4, 6.6), sharex=True, sharey=True)
 today.plot_history(["Brazil", "Argentina", "Uruguay"], axes[0])
 today.plot_history(["England", "Hungary", "Spain"], axes[1])
-axes[0].set(xlabel="", xlim=(pd.Timestamp("1920"), today.as_of), ylim=(0, 5.6))
+axes[0].set(xlabel="", xlim=(pd.Timestamp("1920"), today.as_of), ylim=(0.8, 5.6))
 bk.figure(
     fig,
     "drift-century",
-    caption="""Six teams since 1920, with 95% bands. Zero is the mean of all teams today. Much of a
-    band's width is doubt about its whole era, which all teams of that era share.""",
+    caption="""Six teams since 1920, with 95% bands. Zero is the mean of all teams today.""",
     alt="""Two panels of slowly changing lines in wide bands. Brazil rises to the top by 1960.
     Hungary peaks in the 1950s and then falls, and Spain rises to the top after 2000.""",
 )
@@ -274,10 +275,10 @@ bk.glue(hungary_peak=int(peaks["Hungary"]))
 
 # %% [markdown]
 # {numref}`drift-century` shows Hungary at its peak around {glue:text}`hungary_peak:d`, and Spain's
-# long rise. Could that Hungary have beaten this Spain? The circuit does join them, through a
-# century of chains, so it gives an answer. But results only ever measure gaps *on one day*. If
-# every team has become fitter by the same amount, no result shows it. A history compares each team
-# with the field of its time, on the assumption that the field's long-run level is fixed.
+# rise since the 1980s. Could that Hungary have beaten this Spain? The circuit does join them,
+# through a century of chains, so it gives an answer. But results only ever measure gaps *on one
+# day*. If every team has become fitter by the same amount, no result shows it. A history compares
+# each team with the field of its time, on the assumption that the field's long-run level is fixed.
 #
 # A team that has stopped playing keeps a score, with a growing error. The table calls it
 # {ref}`inactive <command-inactive>`, and lists it after the rest.
@@ -370,7 +371,7 @@ bk.figure(
 
 # %% tags=["hide-input"]
 signed = excess.map(lambda value: "" if np.isnan(value) else f"{value:+.1f}".replace("-", "−"))
-bk.table(signed.rename(NAMES).rename_axis(index="Extra log loss (‰)", columns=None))
+bk.table(signed.rename(NAMES).rename_axis(index="Extra log loss, in thousandths", columns=None))
 
 # %% tags=["remove-input"]
 assert excess.iloc[0].min() > 10 and excess.loc["Elo"].min() > 0
@@ -394,7 +395,7 @@ bk.glue(
 # - **Dates matter most.** In every sport, ignoring them costs more than any choice of method.
 # - **The chain beats Elo, but not by much.** It is ahead of Elo in all four sports. Against Elo
 #   with hindsight it gains {glue:text}`over_hindsight:.1f` thousandths on average, and nothing in
-#   the Bundesliga. That league suits Elo, since every club plays every week.
+#   the Bundesliga.
 # - **It is level with kickscore,** which fits nearly the same model. Only in tennis is the
 #   difference clear, and there it favours the default. The
 #   {ref}`difference in speed <solver-dated>` is large.
@@ -473,8 +474,9 @@ bk.glue(
 # ## Can a model beat points now?
 #
 # In {doc}`season`, no fitted model predicted the rest of a Bundesliga season better than points
-# did. But those fits saw one season, and no goals. We repeat that test, with the same stops and the
-# same conversion of each rating into chances. The default now sees the four seasons before as well.
+# did. But those fits saw one season, and no goals. We repeat that test, stopping each season at
+# five points, from a fifth to four fifths of the way, and turning each rating into chances for the
+# remaining matches in the same way. The default now sees the four seasons before as well.
 #
 # A model with more data deserves a rival with more data. So we also give points and goal difference
 # a memory: last season's games count at half weight, and a promoted club takes the mean record of
@@ -518,7 +520,9 @@ written = {
     for name, own in extra.items()
 }
 bk.table(
-    pd.Series(written, name="Log loss less that of points (‰)").rename_axis("Rating").to_frame()
+    pd.Series(written, name="Log loss less that of points, in thousandths")
+    .rename_axis("Rating")
+    .to_frame()
 )
 
 # %% tags=["remove-input"]
@@ -559,7 +563,8 @@ bk.glue(
 #
 # **1.** Two nodes follow {eq}`drift-reversion`, and the first has the variance $\tau^2$. Write
 # minus the log of their joint density as the cost of three wires: one between them, and one from
-# each to ground. What are the conductances?
+# each to ground. What are the conductances? What is the wire to ground in the middle of three
+# nodes?
 #
 # :::{dropdown} Solution
 # With the scores $x$ and $y$, twice that cost is $(x^2 - 2\rho xy + y^2) / (\tau^2(1 - \rho^2))$.
@@ -567,6 +572,10 @@ bk.glue(
 # conductance $\rho / (\tau^2(1 - \rho^2))$, and each wire to ground has $1 / (\tau^2(1 + \rho))$.
 # After a short wait, the first is about $1 / (\omega^2 \Delta t)$, and the other two add up to
 # $1/\tau^2$: the prior of an undated fit.
+#
+# For three nodes, add the costs of the two pairs. That counts the middle node's own prior twice, so
+# take off $1/\tau^2$. What remains of its wire to ground is $(1 - \rho) / (\tau^2(1 + \rho))$,
+# which is weak when the waits are short.
 # :::
 #
 # **2.** Some chess federations give newcomers a larger $K$. Why is that right? Should a player who

@@ -188,7 +188,8 @@ class Ranking:
         of the usual 95% of waits between games, and for over 30 days, while those who stayed
         have played ten times each on average. Where strengths drift, an active item is also
         provisional if it has too few recent games, by the rule above. Recent means within the time
-        in which drift adds as much variance as a typical active item's score has.
+        in which drift adds as much variance as a typical active item's score has, or if that is
+        longer, in which the active items played ten times each on average.
         """
         games, scores = self.data.games, self.scores.to_numpy()
         tiers = np.maximum(self._provisional, 2 * self.is_inactive)

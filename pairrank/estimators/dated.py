@@ -15,7 +15,7 @@ from pairrank.arrays import Floats, sums
 from pairrank.circuit.chains import Chains
 from pairrank.data.timeline import Timeline
 from pairrank.estimators.auto import CAUTIOUS, Learned, auto
-from pairrank.estimators.pace import Readings, change_of_effect
+from pairrank.estimators.pace import NO_SPREAD, SPREADS, Readings, change_of_effect
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.estimators.propagation import Propagation
 from pairrank.models.base import RowTerms
@@ -108,11 +108,12 @@ def dated(problem: Problem, today: np.datetime64, pace: float | None) -> Dated:
     propagation = Propagation(nodes, CAUTIOUS.variance_share)
     # Games fix only gaps, so among n rivals, n chains hold n - 1 chains' worth of evidence.
     share = 1 - 1 / (1 + graph.totals(graph.is_new_pair).max())
+    spreads = SPREADS if problem.prior.width is None else NO_SPREAD
 
     def read() -> Readings:
         load, flow = propagation.tree.loads, nodes.model.graph.net(propagation.terms.flow)
         pull = flow + load * (nodes.start[: len(load)] - centre)
-        return Readings(timeline, variances, load, pull, share)
+        return Readings(timeline, variances, load, pull, share, spreads)
 
     constant = Drift(0.0, variances[timeline.item], timeline.waits)
     propagation.revise(start, _under(nodes, constant).prior)

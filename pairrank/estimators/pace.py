@@ -16,7 +16,7 @@ from pairrank.estimators.auto import CAUTIOUS
 from pairrank.models.drift import Drift
 
 LEAST_CHANGE, MOST_CHANGE = 0.02, 4.0  # of a score: over all the dates, and in one period
-SPREADS = np.geomspace(0.01, 10, 16)
+SPREADS, NO_SPREAD = np.geomspace(0.01, 10, 16), np.array([1e-12])
 PACES_TRIED = 12
 USUAL_PACE = 0.4  # The mean of an exponential prior. Sports have 0.1 to 0.7 in a year.
 
@@ -26,7 +26,8 @@ class Readings:
     """Node `v` reads `pull[v] / load[v]` with the precision `load[v]`.
 
     `variances` are the items' prior variances without drift. A *setting* is the logarithms of the
-    pace and of the added spread. The evidence counts for the `share` that is not counted twice.
+    pace and of the added spread, which is within the range of `spreads`. The evidence counts for
+    the `share` that is not counted twice.
     """
 
     timeline: Timeline
@@ -34,6 +35,7 @@ class Readings:
     load: Floats
     pull: Floats
     share: float
+    spreads: Floats
 
     def drift(self, setting: Floats) -> Drift:
         """The prior at a setting."""
@@ -48,9 +50,9 @@ class Readings:
     def support_without_drift(self) -> float:
         """The most support that constant strengths can get."""
         load, pull = (sums(self.timeline.item, values) for values in (self.load, self.pull))
-        variances = self.variances + SPREADS[:, None] ** 2
+        variances = self.variances + self.spreads[:, None] ** 2
         evidence = pull**2 / (load + 1 / variances) - np.log1p(load * variances)
-        return float(np.max(self.share * evidence.sum(axis=1) / 2 + _log_prior(SPREADS)))
+        return float(np.max(self.share * evidence.sum(axis=1) / 2 + _log_prior(self.spreads)))
 
     def best(self, start: Floats | None, pace: float | None) -> Floats:
         """The setting with the most support, at the given `pace` if there is one."""
@@ -58,7 +60,7 @@ class Readings:
 
         settings, supports = self._tried if start is None else (start[None], np.zeros(1))
         paces = _pace_range(self.timeline) if pace is None else (pace, pace)
-        bounds = np.log([paces, (SPREADS[0], SPREADS[-1])])
+        bounds = np.log([paces, (self.spreads[0], self.spreads[-1])])
         first = settings[supports.argmax()].clip(*bounds.T)
         options = {"eps": 1e-4, "gtol": 0.05, "ftol": 1e-7}
         return minimize(lambda at: -self.support(at), first, bounds=bounds, options=options).x
@@ -89,7 +91,7 @@ class Readings:
         """Settings from slow to fast, each with the spread that it would add, and their support."""
         paces = np.geomspace(*_pace_range(self.timeline), PACES_TRIED)
         added = paces * np.sqrt(max(self.timeline.age.max(), self.timeline.period) / 6)
-        settings = np.log([paces, np.minimum(added, CAUTIOUS.scale)]).T
+        settings = np.log([paces, np.minimum(added, min(CAUTIOUS.scale, self.spreads[-1]))]).T
         return settings, np.array([self.support(setting) for setting in settings])
 
 

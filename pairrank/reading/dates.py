@@ -20,10 +20,11 @@ from pairrank.reading.columns import Column
 from pairrank.reading.spellings import TIMES, key
 
 ORDERS = ("dmy", "mdy", "ymd")
+# Here %y is a year of two digits or of four.
 FORMATS = {
     "ymd": ("%Y %m %d", "%Y%m%d", "%Y m%m %d", "%y %m %d", "%y m%m %d"),
-    "dmy": ("%d %m %Y", "%d%m%Y", "%d m%m %Y", "%d %m %y", "%d m%m %y"),
-    "mdy": ("%m %d %Y", "%m%d%Y", "m%m %d %Y", "%m %d %y", "m%m %d %y"),
+    "dmy": ("%d %m %y", "%d%m%Y", "%d m%m %y"),
+    "mdy": ("%m %d %y", "%m%d%Y", "m%m %d %y"),
     "": ("%Y", "%Y %m", "%Y%m", "%m %Y", "%Y m%m", "m%m %Y"),
 }
 # How the months' names begin, in English, French, German, Spanish, Italian, Dutch and Portuguese.
@@ -31,13 +32,17 @@ MONTHS = (
     *("jan|jän|ene|gen", "f[eé][bv]", "m[aä]r|maa|mrt", "a[pvb]r", "ma[yig]|mei", "jui?n|giu"),
     *("jui?l|lug", "aug|ao[uû]|ago", "se[pt]", "o[cktu]t", "nov", "d[eéi][cz]"),
 )
-FILLER = re.compile(r"(mon|tue|wed|thu|fri|sat|sun)\w*|st|nd|rd|th|er|of|de|at|[ap]m|[年月日]")
-TIME = r"(?i)(?:t|[ ,_]+|^)\d\d?(?:(?::\d\d[\d:.,]*|[h.]\d\d$)(?: ?[ap]\.?m\.?)?| ?[ap]m)"
+WEEKDAY = r"(mon|tue|wed|thu|fri|sat|sun)\w*|\w+(tag|woch|di|che)|mo|di|mi|do|fr|sa|so"
+FILLER = re.compile(f"{WEEKDAY}|st|nd|rd|th|er|of|de|at|[ap]m|uhr|[年月日]")
+MINUTES = r"(?::\d\d[\d:.,]*|[h.]\d\d(?:$| ?[ap]m| uhr))"
+TIME = rf"(?i)(?:t|[ ,_]+|^)\d\d?(?:{MINUTES}(?: ?[ap]\.?m\.?)?| ?[ap]m)"
 ZONE = r"(?: ?(?:z|utc|gmt|[a-z]{1,3}t)\b)?(?: ?[-+]\d\d:?\d*)?(?: ?\(.*\))?"
 COMPACT_TIME = r"((?:19|20)\d{6})[T_ -]?\d{4}(?:\d\d)?Z?"
 SPREADSHEET_DAYS, SPREADSHEET_ZERO = (10_000, 80_000), "1899-12-30"  # 1927 to 2119
 UNIX_SECONDS = 1e8, 1e10  # 1973 to 2286
 EARLIEST_YEAR, LATEST_YEAR, YEARS_AHEAD = 1400, 2250, 5
+CLEARLY_LONGER = 300  # days
+LONE_GAP, FEWEST_ROWS = 2, 20  # A stray date follows a gap so many times as long as any other.
 
 
 def read_dates(column: Column, needed: Flags, order: str | None, *, named: bool) -> Dates | None:
@@ -57,7 +62,8 @@ def read_dates(column: Column, needed: Flags, order: str | None, *, named: bool)
     marks = {way: (uses @ ~np.isnat(d), _explained(d)) for way, d in readings.items()}
     best = {way: days for way, days in readings.items() if marks[way] == max(marks.values())}
     days, *others = best.values()
-    if not named and 2 * (uses @ ~np.isnat(days)) < max(uses.sum(), 1):
+    filled = uses.sum() if is_vague else np.sum(needed & ~column.spread(column.empty))
+    if not named and 2 * (uses @ ~np.isnat(days)) < max(filled, 1):
         return None
 
     def refuse(by_value: Flags, problem: str) -> None:
@@ -75,7 +81,8 @@ def read_dates(column: Column, needed: Flags, order: str | None, *, named: bool)
         refuse((other != days) & (uses > 0), f"which can be read in two ways; give {ways}")
     if not named:
         way_out = f"correct it, or confirm it with --date {shlex.quote(column.name)}"
-        refuse(_strays(days, uses), f"in the future and long after the other results; {way_out}")
+        strays = _strays(days, uses, coded.codes[needed])
+        refuse(strays, f"over a year after all the other results; {way_out}")
     return days[coded.codes]
 
 
@@ -111,6 +118,7 @@ def _without_times(column: Column) -> Column:
     else:
         text = pc.replace_substring_regex(column.text, TIME + ZONE, " ")
         text = pc.replace_substring_regex(text, rf"^{COMPACT_TIME}$|\.0$", r"\1")
+        text = pc.replace_substring_regex(text, r"^(\pL{3})-(\d\d)$", r"1 \1 \2")  # Excel's Jan-22
     coded = text.dictionary_encode()
     return replace(column, codes=column.spread(coded.indices), values=coded.dictionary)
 
@@ -134,7 +142,8 @@ def _written(texts: list[str], used: Flags, order: str | None, *, bare: bool) ->
     if formats["ymd"].startswith("%y"):
         # Most of dd/mm/yy is valid as yy/mm/dd too, but is then strewn over thirty years.
         spans = {w: _span(d[used]) for w, d in readings.items() if _explained(d[used]) == most}
-        if any(span <= spans.get("ymd", 0) for way, span in spans.items() if way != "ymd"):
+        others = [span for way, span in spans.items() if way != "ymd"]
+        if others and (min(others) + CLEARLY_LONGER < spans.get("ymd", 0) or used.sum() == 1):
             del readings["ymd"]
     return readings
 
@@ -173,7 +182,9 @@ def _in_full(year: str) -> int:
 def _parse(plain: pd.Series, format: str) -> Dates:
     """Only text of the format's own shape is tried, or 202311 would pass for 2023-1-1."""
     number = r"\d\d?" if " " in format else r"\d\d"
-    shape = re.sub("%.", lambda c: {"%Y": r"\d{4}", "%y": r"(\d\d)"}.get(c[0], number), format)
+    shape = re.sub(
+        "%.", lambda c: {"%Y": r"\d{4}", "%y": r"(\d\d|\d{4})"}.get(c[0], number), format
+    )
     found = map(re.compile(shape).fullmatch, plain)
     if "%y" in format:
         text = [f and f"{f[0][: f.start(1)]}{_in_full(f[1])}{f[0][f.end(1) :]}" for f in found]
@@ -188,10 +199,16 @@ def _days(values: Any, **how: Any) -> Dates:
     return np.where((days >= earliest) & (days < latest), days, np.datetime64("NaT", "D"))
 
 
-def _strays(days: Dates, uses: Ints) -> Flags:
-    """A mistyped year in a row or two would date the whole ranking, and fade all other results."""
-    is_late = (days > np.datetime64("today")) & (uses > 0)
-    rest = days[~is_late & (uses > 0)]
-    if not (is_late.any() and len(rest) and uses @ is_late <= max(1, uses.sum() / 100)):
+def _strays(days: Dates, uses: Ints, in_order: Ints) -> Flags:
+    """A mistyped year in a row or two would date the whole ranking, and fade all other results.
+
+    A late date that has already passed is believed if it stands at either end of the file.
+    """
+    seen = np.unique(days[uses > 0])
+    gaps = years_between(seen[:-1], seen[1:])
+    if not len(gaps) or gaps.max() <= max(1, LONE_GAP * np.sort(gaps)[-2:-1].sum()):
         return np.zeros(len(days), bool)
-    return is_late & (years_between(rest.max(), days[is_late].min()) > 1)
+    is_late = (days > seen[gaps.argmax()]) & (uses > 0)
+    is_few = uses @ is_late <= max(1, uses.sum() / 100)
+    is_inside = uses.sum() >= FEWEST_ROWS and not is_late[in_order[[0, -1]]].any()
+    return is_late & is_few & (is_inside | (days > np.datetime64("today")))

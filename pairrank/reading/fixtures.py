@@ -63,7 +63,9 @@ def read_fixtures(
         rest = [name for name in header.names if name not in venue and (name,) not in dates]
         if sides := _sides(header, items) or (not is_file and _only_two(rest)):
             column, _ = table.columns([*sides, *venue, *chain(*dates)])
-            return _fixtures(column, sides, venue, Calendar(dates, column, date_order, False))
+            games = _fixtures(column, sides, venue, Calendar(dates, column, date_order, False))
+            has_sides = tuple(map(known.key, sides)) not in known.OPPONENT_PAIRS or venue or items
+            return games if has_sides else games.assign(neutral=True)
     raise InputError(SHAPE)
 
 

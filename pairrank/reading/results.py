@@ -253,7 +253,8 @@ class Rows:
                 return np.abs(first - second).round(9)
             if reading.kind == "outcome" and (margins := scoreline_margins(columns[0])) is not None:
                 return margins
-        return None
+        beside = (scoreline_margins(self.columns[name]) for name in self._names("remarks"))
+        return next((margins for margins in beside if margins is not None), None)
 
     def _tied(self) -> Flags | None:
         marks = [read_flags(self.columns[name]) for name in self._names("draws")]

@@ -20,8 +20,11 @@ def lately_provisional(paths: Paths, groups: Ints, active: Flags) -> Flags:
     """The same rule among the active items, on their recent games alone."""
     timeline = paths.timeline
     recent = np.median(paths.variances[timeline.today[active]]) / paths.drift.pace**2
-    is_recent = timeline.age <= timeline.age[timeline.results.games > 0].min() + recent
-    games = sums(timeline.item, timeline.results.games * is_recent)
+    played, order = timeline.results.games * active[timeline.item], np.argsort(timeline.age)
+    # After an off-season, that time may hold only a game or two.
+    enough = np.searchsorted(np.cumsum(played[order]), ENOUGH_GAMES * active.sum())
+    oldest = max(timeline.age[played > 0].min() + recent, timeline.age[order[: enough + 1]].max())
+    games = sums(timeline.item, played * (timeline.age <= oldest))
     too_few = np.zeros(len(groups), bool)
     too_few[active] = provisional(games[active], np.unique(groups[active], return_inverse=True)[1])
     return too_few

@@ -52,6 +52,8 @@ def test_fixtures_come_from_pairs_frames_and_files_alike(ranking, tmp_path):
     expected = pr.predict(ranking)[:1].drop(columns="date")
     for fixtures in ([("Ash", "Cedar")], {"visitor": ["Cedar"], "host": ["Ash"]}, path, book):
         assert pr.predict(ranking, fixtures).equals(expected)
+    unsided = pr.predict(ranking, {"team": ["Ash", "Cedar"], "opponent": ["Cedar", "Ash"]})
+    assert unsided["win"][0] == pytest.approx(unsided["loss"][1])
     assert pr.predict(ranking, []).empty and pr.predict(ranking, io.StringIO("home,away\n")).empty
 
 

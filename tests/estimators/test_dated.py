@@ -145,10 +145,16 @@ def test_those_who_have_left_are_neither_suggested_nor_weak_links():
         assert not gone & {*pairs["a"], *pairs["b"]}
 
 
-def test_an_off_season_makes_nobody_inactive():
-    _, data = simulated(3, n=20, years=1)
-    opener = pr.Comparisons.from_counts([0], [1], 1, 0, date=[data.date.max() + 200])
-    assert not pr.fit(data + opener).table()["inactive"].any()
+def test_the_first_game_after_an_off_season_sets_nobody_aside():
+    _, data = simulated(3, n=20, years=3)
+    opener = pr.Comparisons.from_counts([0], [1], 1, 0, date=[data.date.max() + 400])
+    assert not pr.fit(data + opener, drift=1).table()[["inactive", "provisional"]].any(axis=None)
+
+
+def test_a_given_width_is_the_spread_at_any_one_time(league):
+    ranking = pr.fit(league[1], prior=0.1, drift=0.05)
+    assert ranking.estimate.paths.drift.variances == pytest.approx(0.01)
+    assert ranking.scores.std() < 0.3 * league[2].scores.std()
 
 
 def with_scores(truth, data, rng, home=0.4):

@@ -32,6 +32,7 @@ def unix(day):
         *("%a %b %d 15:04:05 %Y", "%a %b %d %Y 15:00:00 GMT+0100 (CET)", "%Y%m%d153000"),
         *("%a, %d %b %Y 15:04:05 +0000", "%Y/%m/%d 3:05:10 PM EST", "%B %d, %Y at 3:05pm"),
         *("%d %b %Y 3pm", "15:05 %d %b %Y", "15:05 %b %d %Y", "%d%b%Y"),
+        *("%d/%m/%Y 7.30pm", "Sa, %d.%m.%Y 19:30 Uhr"),
     ],
 )
 def test_written_dates(way):
@@ -75,6 +76,9 @@ def test_typed_dates_keep_their_own_day_in_any_time_zone():
         ("Datum", ["1. März 2023", "2. Okt. 2023"], ["2023-03-01", "2023-10-02"]),
         ("date", ["1er juin 2023", "2 juillet 2023"], ["2023-06-01", "2023-07-02"]),
         ("Date (dd/mm/yy)", ["30/07/66", "13/08/05"], ["1966-07-30", "2005-08-13"]),
+        ("date", ["Jan-22", "Dec-99"], ["2022-01", "1999-12"]),
+        ("date", ["13/08/17", "14/08/2018"], ["2017-08-13", "2018-08-14"]),
+        ("date", ["13/08/23"], ["2023-08-13"]),
         ("tourney_date", ["1872-11-30"], ["1872-11-30"]),
         ("date", ["01/01/2023", "02/02/2023"], ["2023-01-01", "2023-02-02"]),
     ],
@@ -97,6 +101,7 @@ def test_the_finest_column_is_used_and_named():
     [
         (["03/04/2026", "01/06/2026"], {"dmy": date(2026, 4, 3), "mdy": date(2026, 3, 4)}),
         (["23-01-05", "23-02-11"], {"dmy": date(2005, 1, 23), "ymd": date(2023, 1, 5)}),
+        (["24-01-15", "24-03-15"], {"dmy": date(2015, 1, 24), "ymd": date(2024, 1, 15)}),
     ],
 )
 def test_two_orders_that_disagree_are_refused_until_one_is_chosen(cells, ways):
@@ -125,7 +130,9 @@ def test_a_fixture_may_settle_the_order_and_may_lack_a_date():
         ([1672617600, 0, 1672704000], "not a date"),
         (["2019-20", "2020-22", "2021-22"], "not a date"),
         (["2023-01-02", "", "2023-03-04"], "empty, but other results have dates"),
-        (["2023-01-02", "2203-01-09", "2023-03-04"], "in the future"),
+        (["2023-01-02", "2203-01-09", "2023-03-04"], "over a year after all the other"),
+        (["2013-01-02", "2023-01-09", *["2013-03-04"] * 20], "over a year after all the other"),
+        (["2023-01-02", "", "", ""], "empty, but other results have dates"),
     ],
 )
 def test_a_bad_date_names_its_line(cells, problem):
@@ -177,3 +184,8 @@ def test_margins_and_fixtures_are_kept(text):
     data = pr.read(io.StringIO(text))
     assert data.margin.tolist() == [2, 0, 5]
     assert data.fixtures.to_dict("records") == [{"a": "Ash", "b": "Oak", "neutral": False}]
+
+
+def test_a_scoreline_beside_a_winner_gives_the_margin():
+    data = pr.read(io.StringIO("winner,loser,score\nAsh,Birch,3-1\nBirch,Ash,0-4\n"))
+    assert data.margin.tolist() == [2, 4]
