@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from pairrank.analysis.backtesting import backtest as backtest
     from pairrank.analysis.diagnostics import weak_links as weak_links
     from pairrank.analysis.forecasting import forecast as forecast
+    from pairrank.analysis.judging import judges as judges
     from pairrank.analysis.planning import suggest as suggest
     from pairrank.analysis.predicting import predict as predict
     from pairrank.data.comparisons import Comparisons as Comparisons
@@ -35,6 +36,7 @@ _MODULES = {
     "cycle_test": "intransitivity",
     "fit": "fitting",
     "forecast": "analysis.forecasting",
+    "judges": "analysis.judging",
     "predict": "analysis.predicting",
     "read": "reading",
     "suggest": "analysis.planning",

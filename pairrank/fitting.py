@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Dates, Floats
-from pairrank.circuit.resistance import MOST_EXACT_ITEMS
-from pairrank.data.comparisons import Comparisons, is_played
+from pairrank.arrays import Dates, Floats, sums
+from pairrank.data.comparisons import Comparisons
 from pairrank.data.dates import last_day
 from pairrank.data.names import find
+from pairrank.data.notes import is_played
 from pairrank.data.orders import Orders
 from pairrank.errors import InputError, NoSolutionError, listing
 from pairrank.estimators import ESTIMATORS
+from pairrank.estimators.covariates import require_separable
 from pairrank.estimators.dated import dated
 from pairrank.estimators.learning import learn_width
 from pairrank.estimators.margins import with_margins
@@ -28,6 +29,7 @@ from pairrank.models.plackett_luce import PlackettLuceModel
 from pairrank.ranking import SCALES, Ranking
 
 METHODS = tuple(ESTIMATORS)
+TAKE_COVARIATES = ("auto", "adaptive", "smoothed", "mle", "firth")
 FASTEST_DRIFT = 100.0
 
 
@@ -46,6 +48,8 @@ def fit(
     drift: float | str | None = None,
     as_of: Any = None,
     by_margin: bool = False,
+    cluster: bool | None = None,
+    drop_misfits: bool = False,
 ) -> Ranking:
     """Rank the items, in time close to linear in the number of compared pairs.
 
@@ -72,6 +76,9 @@ def fit(
             gives an all-time ranking, as every other method does.
         as_of: Rank from the results up to this day, such as `"2015-12-31"`. By default, the last.
         by_margin: Let `auto` learn from the size of each win, where the data have scores.
+        cluster: `auto` takes the data's judges and prompts for clusters, unless the data name
+            others. `False` takes the rows for independent, whatever the data say.
+        drop_misfits: Leave out the judges whom `pairrank.judges` flags.
 
     Raises:
         NoSolutionError: If the method has no finite answer. The message names the items.
@@ -95,7 +102,14 @@ def fit(
     pace = _pace(drift, method, data, SCALES[scale][0])
     _check_margins(by_margin, method, data, link)
     data, today = up_to(as_of, data)
-    _check_clusters(data)
+    _choose("cluster", cluster, (None, False, True))
+    _choose("drop_misfits", drop_misfits, (False, True))
+    left_out: list[Any] = []
+    if drop_misfits:
+        data, left_out = _without_misfits(data, home=home, ties=ties, link=link)
+    clusters = _clusters(data, method == "auto" if cluster is None else cluster)
+    if getattr(data, "covariates", None) and method not in TAKE_COVARIATES:
+        raise InputError(f"method {method} cannot take covariates; the default method can")
     anchor = _anchor(anchor, data.items, SCALES[scale][1])
 
     finds_sides = home is None and method == "auto" and has_real_sides(data)
@@ -120,6 +134,10 @@ def fit(
     if by_margin:
         problem = with_margins(problem, estimator(problem))
     options = {"link": link, "ties": ties, "anchor": anchor, "scale": scale, "home": home}
+    options |= {
+        "left_out": left_out if drop_misfits else None,
+        "clusters": () if cluster is False else clusters,
+    }
     options["as_of"] = None if today is None else pd.Timestamp(today)
     return Ranking(data, method, problem, estimator(problem), **options)
 
@@ -140,7 +158,10 @@ def _model(data: Comparisons | Orders, home: bool, ties: str, link: str) -> Like
         raise NoSolutionError(fault)
     # With no ties, ν is zero, and Davidson's model is the plain one.
     davidson = ties == "davidson" and bool(data.pairs.ties.any())
-    return PairedModel(data, LINKS[link], home, davidson)
+    model = PairedModel(data, LINKS[link], home, davidson)
+    if data.covariates:
+        require_separable(model)
+    return model
 
 
 def _pace(drift: Any, method: str, data: Comparisons | Orders, unit: float) -> float | None:
@@ -184,14 +205,26 @@ def _check_margins(by_margin: bool, method: str, data: Comparisons | Orders, lin
         raise InputError("margins need the default method and the logit link")
 
 
-def _check_clusters(data: Comparisons | Orders) -> None:
-    if data.cluster is None:
-        return
-    used = data.cluster.codes[is_played(data)]
-    if len(used) and (used == used[0]).all():
+def _without_misfits(data: Any, **options: Any) -> tuple[Any, list[Any]]:
+    if (table := fit(data, drift="none", **options).judge_table) is None:
+        raise InputError("misfits need judges: name their column with --judge (judge=)")
+    misfits = table["judge"][table["misfit"]].tolist()
+    return data.select(~data.judge.isin(misfits)) if misfits else data, misfits
+
+
+def _clusters(data: Comparisons | Orders, finds: bool) -> tuple[pd.Categorical, ...]:
+    """Those that the data name, or else the judges and prompts that some but not all rows share."""
+
+    def sizes(labels: pd.Categorical) -> Floats:
+        games = sums(labels.codes + np.int64(1), data.row_games * is_played(data))[1:]
+        return games[games > 0]
+
+    if any(len(sizes(labels)) == 1 for labels in data.clusters):
         raise InputError("clustered errors need at least two clusters, and all games share one")
-    if len(data.items) > MOST_EXACT_ITEMS:
-        raise InputError(f"clustered errors take at most {MOST_EXACT_ITEMS:,} items")
+    if data.clusters or not finds:
+        return data.clusters
+    found = (labels for labels in (data.judge, data.prompt) if labels is not None)
+    return tuple(labels for labels in found if len(games := sizes(labels)) > 1 and games.max() > 1)
 
 
 def _anchor(anchor: Any, items: pd.Index, default: float) -> tuple[Any, float] | None:

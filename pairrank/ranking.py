@@ -1,6 +1,6 @@
 """The frozen result of a fit."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,19 +15,21 @@ from pairrank.data.names import find
 from pairrank.data.orders import Orders
 from pairrank.data.timeline import Timeline
 from pairrank.errors import InputError, NotConnectedError
-from pairrank.estimators.auto import Learned
+from pairrank.estimators.auto import Learned, auto
 from pairrank.estimators.dated import Dated
 from pairrank.estimators.problem import Estimate, Problem
-from pairrank.estimators.sides import sides_left_out
-from pairrank.uncertainty import places
-from pairrank.uncertainty.covariance import ClusteredCovariance, Covariance, covariance_of
+from pairrank.models.prior import Prior
+from pairrank.uncertainty import notices, places
+from pairrank.uncertainty.clustered import ClusteredCovariance
+from pairrank.uncertainty.covariance import Covariance, covariance_of
 from pairrank.uncertainty.doubts import Doubts
 from pairrank.uncertainty.error_bars import ErrorBars
 from pairrank.uncertainty.history import path_variances
 from pairrank.uncertainty.inactive import Activity
-from pairrank.uncertainty.notices import first_side_hint
-from pairrank.uncertainty.outlook import Outlook
+from pairrank.uncertainty.misfits import judge_table
+from pairrank.uncertainty.outlook import Outlook, checked_leads
 from pairrank.uncertainty.provisional import lately_provisional, provisional
+from pairrank.uncertainty.reliability import reliability
 
 # For each scale: the size of one natural-log unit, and the mean score.
 SCALES = {"log": (1.0, 0.0), "elo": (400 / np.log(10), 1000.0)}
@@ -65,6 +67,8 @@ class Ranking:
     scale: str = field(default="log", kw_only=True)
     home: bool | None = field(default=None, kw_only=True)
     as_of: pd.Timestamp | None = field(default=None, kw_only=True)
+    clusters: tuple[pd.Categorical, ...] = field(default=(), kw_only=True)
+    left_out: list[Any] | None = field(default=None, kw_only=True)  # The misfits, if asked.
 
     @property
     def scores(self) -> pd.Series:
@@ -103,14 +107,17 @@ class Ranking:
 
     @property
     def effects(self) -> dict[str, dict[str, float]]:
-        """The `estimate` and `se` of `home`, in score units, and of `tie`, Davidson's ν.
+        """The `estimate` and `se` of each effect, by name.
 
+        `home` is in score units, and a covariate's in those for each unit of its own. `tie` is
+        Davidson's ν.
         With few clusters, an interval needs Student's t, on one less than their number.
         """
         effects, parameters = {}, self.estimate.parameters
         for place, name in enumerate(self.problem.model.effects, len(self.data.items)):
             error = np.sqrt(self.covariance.variance(np.eye(1, len(parameters), place)[0]))
-            slope = np.exp(parameters[place]) if name == "tie" else self._unit
+            units = getattr(self.problem.model, "units", {})
+            slope = np.exp(parameters[place]) if name == "tie" else self._unit / units[name]
             estimate = slope if name == "tie" else slope * parameters[place]
             effects[name] = {"estimate": float(estimate), "se": float(slope * error)}
         return effects
@@ -155,7 +162,32 @@ class Ranking:
     @cached_property
     def covariance(self) -> Covariance | ClusteredCovariance:
         """The covariance of `estimate.parameters`, under the prior that was used."""
-        return covariance_of(self.problem, self.estimate)
+        independent = covariance_of(self.problem, self.estimate)
+        if not self.clusters:
+            return independent
+        rows = self.estimate.rows or self.problem.model.rows(self.estimate.parameters)
+        return ClusteredCovariance.of(independent, rows, self.clusters)
+
+    @cached_property
+    def judge_table(self) -> pd.DataFrame | None:
+        """The result of `pairrank.judges`, if the data name any."""
+        if self.data.judge is None:
+            return None
+        return judge_table(self.problem.model, self._learned.undated)
+
+    @property
+    def reliability(self) -> float:
+        """The expected squared correlation between the scores and the true ones, from 0 to 1.
+
+        It comes from the default's posterior, so it stays right when `suggest` chose the pairs.
+        """
+        used = (self.data.games > 0) & ~self.is_inactive
+        if self._learned is self:
+            return reliability(self._bars, self.outlook.prior_variances[:-1], used)
+        own, best = self.strengths[used], self._learned.strengths[used]
+        if not (own.std() and best.std()):
+            return 0.0
+        return float(self._learned.reliability * np.corrcoef(own, best)[0, 1] ** 2)
 
     @cached_property
     def doubts(self) -> Doubts:
@@ -254,20 +286,23 @@ class Ranking:
         names = self.data.items[np.atleast_1d(find(chosen, self.data.items))]
         return plots.histories(self.history(), names, ax)
 
-    def probability(self, a: Any, b: Any, *, home: Any = False) -> Any:
+    def probability(self, a: Any, b: Any, *, home: Any = False, covariates: Any = None) -> Any:
         """The chance that `a` beats `b`, a tie counting half. Takes names, or arrays of names.
 
         The ground is neutral, unless `home` gives `a` the fitted first-side effect. It is true or
-        false, for all pairs or for each. The default method averages over the uncertainty of the
-        gap, and the named ones take the fitted gap for the truth.
+        false, for all pairs or for each. Covariates are equal, unless a dict gives by how much `a`
+        leads in some. The default method averages over the uncertainty of the gap, and the named
+        ones take the fitted gap for the truth.
 
         Raises:
             NotConnectedError: If no chain of comparisons links the two.
         """
-        win, tie, _ = self.outcomes(a, b, home=home)
+        win, tie, _ = self.outcomes(a, b, home=home, covariates=covariates)
         return win + tie / 2
 
-    def outcomes(self, a: Any, b: Any, *, home: Any = False) -> tuple[Any, Any, Any]:
+    def outcomes(
+        self, a: Any, b: Any, *, home: Any = False, covariates: Any = None
+    ) -> tuple[Any, Any, Any]:
         """The chances that `a` wins, ties and loses.
 
         The default method expects ties as often as the data have them, and most between equals.
@@ -283,7 +318,8 @@ class Ranking:
             raise InputError("home must be true or false, for all pairs or for each")
         if at_home.any() and "home" not in self.problem.model.effects:
             raise InputError("this ranking has no home effect: fit it with home=True")
-        return self.outlook.chances(i, j, at_home)
+        leads = checked_leads(covariates, getattr(self.data, "covariates", {}), i.shape)
+        return self.outlook.chances(i, j, {"home": at_home} | leads)
 
     def difference(self, a: Any, b: Any) -> tuple[Any, Any]:
         """The score of `a` less that of `b`, and its standard error, which is exact at any size.
@@ -302,35 +338,44 @@ class Ranking:
     @property
     def notices(self) -> list[str]:
         """What a reader of the table should know, a line each."""
-        notices, groups = self._of_dates, self._groups.max() + 1
+        lines, groups = self._of_dates, self._groups.max() + 1
         if groups > 1:
-            notices.append(f"{groups:,} groups are not connected, so each is ranked by itself.")
+            lines.append(f"{groups:,} groups are not connected, so each is ranked by itself.")
         if groups > 1 and self.anchor is not None:
-            notices.append("The anchor moves only its own group.")
+            lines.append("The anchor moves only its own group.")
         if count := self._provisional.sum():
-            notices.append(f"Items that are provisional, with too few games: {count:,}.")
+            lines.append(f"Items that are provisional, with too few games: {count:,}.")
         if not self.errors_exact:
-            notices.append("Errors and rank intervals are estimated from repeatable random probes.")
+            lines.append("Errors and rank intervals are estimated from repeatable random probes.")
         if getattr(self.problem.model, "by_margin", False):
-            notices.append("The sizes of the wins are used.")
+            lines.append("The sizes of the wins are used.")
         elif self.ties == "davidson" and "tie" not in self.problem.model.effects:
-            notices.append("There are no ties, so Davidson's tie parameter is zero.")
+            lines.append("There are no ties, so Davidson's tie parameter is zero.")
         if self.problem.prior.width:
-            notices.append(f"The prior has width {self.prior_width:.3g}.")
-        if self.home is None and "home" in self.problem.model.effects:
-            notices.append("The sides are allowed for; --no-home (home=False) leaves them out.")
-        elif self.home is None and self.method == "auto" and (why := sides_left_out(self.data)):
-            notices.append(
-                f"The sides are left out, as {why}; --home (home=True) fits them anyway."
-            )
-        elif self.home is None:
-            notices += first_side_hint(self.problem.model, self.estimate.parameters)
+            lines.append(f"The prior has width {self.prior_width:.3g}.")
+        if self.home is None:
+            lines += notices.of_sides(self.problem.model, self.estimate.parameters, self.method)
+        lines += notices.of_clusters(self.data, self.clusters)
+        lines += notices.of_judges(self.judge_table, self.left_out)
+        if self.judge_table is not None:
+            lines.append(f"The ranking's reliability is {self.reliability:.2f}.")
         if self.is_posterior:
-            notices += self.doubts.notices(self.covariance.variances)
-        return notices
+            lines += self.doubts.notices(self.covariance.variances)
+        return lines
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self.data.items):,} items by {self.method}: see .table()>"
+
+    @property
+    def _learned(self) -> "Ranking":
+        """This ranking if it learned its prior, or else one of the same model that does."""
+        is_learned = isinstance(self.undated, Learned) and self.undated.levels is not None
+        return self if is_learned else self._refitted
+
+    @cached_property
+    def _refitted(self) -> "Ranking":
+        problem = replace(self.problem, prior=Prior())
+        return Ranking(self.data, "adaptive", problem, auto(problem), clusters=self.clusters)
 
     @property
     def _groups(self) -> Ints:
@@ -359,14 +404,16 @@ class Ranking:
     def _of_dates(self) -> list[str]:
         if self.drift is None:
             who = "" if self.method == "auto" else f" by method {self.method}"
+            if "date" in self.data.dropped:
+                who = ", as only part of the data has them"
             ignored = f"The dates are ignored{who}: old and new results count alike."
-            return [] if self.data.date is None else [ignored]
+            return [ignored] if self.data.date is not None or "date" in self.data.dropped else []
         change = f"a score changes by about {self.drift:#.3g} in a year".replace(". in", " in")
-        notices = [f"As of {self._today}; {change if self.drift else 'no drift was found'}."]
+        lines = [f"As of {self._today}; {change if self.drift else 'no drift was found'}."]
         if count := self.is_inactive.sum():
             days = self._activity.longest_absence
-            notices.append(f"Items that are inactive, away for over {days:,} days: {count:,}.")
-        return notices
+            lines.append(f"Items that are inactive, away for over {days:,} days: {count:,}.")
+        return lines
 
     @cached_property
     def _bars(self) -> ErrorBars:

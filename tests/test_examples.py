@@ -12,7 +12,14 @@ from pairrank import reversal
 
 PUBLIC = [
     *(pr.read, pr.fit, pr.suggest, pr.weak_links, pr.forecast, pr.cycle_test, reversal.fit),
-    *(pr.Comparisons.from_counts, pr.Orders.from_places, pr.Ranking, pr.predict, pr.backtest),
+    *(
+        pr.Comparisons.from_counts,
+        pr.Orders.from_places,
+        pr.Ranking,
+        pr.predict,
+        pr.backtest,
+        pr.judges,
+    ),
 ]
 
 

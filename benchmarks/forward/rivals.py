@@ -34,7 +34,6 @@ class Kickscore:
         import kickscore
 
         self.data, self.years = data, years_between(data.date[0], data.date)
-        self.at_home = np.ones(len(data.a), bool) if data.neutral is None else ~data.neutral
         level, variance, scale = np.exp(setting)
         # Among sides of the usual spread, this margin gives about that share of ties.
         margin = 1.2 * ndtri((1 + ties) / 2)
@@ -78,4 +77,4 @@ class Kickscore:
         return chances
 
     def _sides(self, row):
-        return [self.data.a[row], *["home"] * int(self.at_home[row])], [self.data.b[row]]
+        return [self.data.a[row], *["home"] * int(self.data.at_home[row])], [self.data.b[row]]

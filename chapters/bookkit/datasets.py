@@ -128,6 +128,14 @@ def american_football():
 
 
 def model_votes(judges):
-    """LLMFAO's votes by the "crowd" or by "gpt4": left, right, winner, prompt and more."""
+    """LLMFAO's votes by the "crowd" or by "gpt4": left, right, winner, prompt and more.
+
+    `id` names the pair of answers. `length_left` and `length_right` are log(1 + characters).
+    """
     prefix = {"crowd": "", "gpt4": "gpt4-"}[judges]
-    return pd.read_csv(fetch(f"llm/llmfao_{prefix}crowd-comparisons.csv"))
+    votes = pd.read_csv(fetch(f"llm/llmfao_{prefix}crowd-comparisons.csv"))
+    answers = pd.read_json(fetch("llm/llmfao_results.jsonl"), lines=True)
+    length = np.log1p(answers.set_index(["model", "prompt"])["result"].str.len())
+    for side, model in [("left", "model_x"), ("right", "model_y")]:
+        votes = votes.join(length.rename(f"length_{side}"), on=[model, "prompt"])
+    return votes.drop(columns=["model_x", "model_y"])

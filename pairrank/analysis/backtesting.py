@@ -10,14 +10,25 @@ from pairrank.analysis.elo import Elo, home_advantages
 from pairrank.analysis.holding_out import Data, Folds
 from pairrank.analysis.scoring import BY_MARGIN, Backtest
 from pairrank.arrays import Floats, Ints
-from pairrank.data.comparisons import Comparisons, is_played
+from pairrank.data.comparisons import Comparisons
 from pairrank.data.dates import years_between
+from pairrank.data.notes import is_played
 from pairrank.data.orders import Orders
 from pairrank.errors import InputError, listing
 from pairrank.fitting import fit, up_to
 from pairrank.ranking import Ranking
 
-OPTIONS = ("home", "ties", "link", "prior", "drift", "by_margin", "scale")
+OPTIONS = (
+    "home",
+    "ties",
+    "link",
+    "prior",
+    "drift",
+    "by_margin",
+    "scale",
+    "cluster",
+    "drop_misfits",
+)
 MOST_PARTS = 30
 
 
@@ -45,7 +56,7 @@ def backtest(
             fit, each time from the games before that day.
         as_of: Leave out the games after this day.
         seed: For the random folds, and for the order in which Elo takes undated games.
-        **options: `home`, `ties`, `link`, `prior`, `drift`, `by_margin` or `scale`, as for `fit`.
+        **options: Those of `fit`, but for `prior_mean`, `anchor` and `start`.
 
     Raises:
         InputError: If there are too few games to hold any out. A fit may raise too.
@@ -77,7 +88,7 @@ def backtest(
         fits = {name: fit(known.select(played), method, **own) for name, own in variants.items()}
         chances = {name: _chances(ranking, games, rows) for name, ranking in fits.items()}
         if elo is None or plan.cuts is None:  # Going forward, Elo carries on from where it was.
-            has_home = "home" in next(iter(fits.values())).problem.model.effects
+            has_home = getattr(next(iter(fits.values())).problem.model, "home", False)
             elo, seen[:] = Elo.of(len(data.items), home_advantages(past) * has_home), False
         elo.play(past, order[(is_played(past) & ~seen)[order]])
         seen = is_played(past)
@@ -119,21 +130,17 @@ def _order_of_play(games: Comparisons, plan: Folds) -> Ints:
 
 def _chances(ranking: Ranking, games: Comparisons, rows: Ints) -> Floats:
     place = ranking.data.items.get_indexer(games.items)  # -1 stands for a newcomer.
-    at_home, years = 1 if games.neutral is None else ~games.neutral[rows], np.zeros(len(rows))
+    leads = {name: x[rows] for name, x in ({"home": games.at_home} | games.covariates).items()}
+    years = np.zeros(len(rows))
     if ranking.as_of is not None and games.date is not None:
         years = np.maximum(years_between(ranking.as_of.to_datetime64(), games.date[rows]), 0)
-    win, tie, _ = ranking.outlook.chances(
-        place[games.a[rows]], place[games.b[rows]], at_home, years
-    )
+    win, tie, _ = ranking.outlook.chances(place[games.a[rows]], place[games.b[rows]], leads, years)
     return win + tie / 2
 
 
 def _results(data: Data, everything: Comparisons, games: Comparisons, rows: Ints) -> pd.DataFrame:
     """The held-out `rows` of `games`, which are `everything` with other counts."""
-    row = rows
-    if isinstance(data, Orders):
-        pairs = data.placed * (2 * data.sizes - data.placed - 1) // 2
-        row = np.repeat(np.arange(len(pairs)), pairs)[rows]
+    row = data.pair_contests[rows] if isinstance(data, Orders) else rows
     weight = 1 if everything.row_weight is None else everything.row_weight[rows]
     columns = {"row": row, "a": data.items[games.a[rows]], "b": data.items[games.b[rows]]}
     columns |= {name: weight * getattr(games, name)[rows] for name in ("wins_a", "wins_b", "ties")}

@@ -42,8 +42,7 @@ class Elo:
     def gaps(self, games: Comparisons, rows: Ints) -> Floats:
         """The log-odds of the first side, by row and setting."""
         gaps = self.ratings[games.a[rows]] - self.ratings[games.b[rows]]
-        at_home = 1 if games.neutral is None else ~games.neutral[rows, None]
-        return gaps + at_home * self.homes
+        return gaps + games.at_home[rows, None] * self.homes
 
     def play(self, games: Comparisons, rows: Ints) -> None:
         """Take these rows in turn. One that is listed several times is played in equal parts.
@@ -66,8 +65,9 @@ class Elo:
 
 def home_advantages(games: Comparisons) -> Floats:
     """The advantages to try, from the first side's share of the points where it was at home."""
-    at_home = np.ones(len(games.a)) if games.neutral is None else ~games.neutral
-    won, lost = (at_home @ (wins + games.ties / 2) + 1 for wins in (games.wins_a, games.wins_b))
+    won, lost = (
+        games.at_home @ (wins + games.ties / 2) + 1 for wins in (games.wins_a, games.wins_b)
+    )
     return np.log(won / lost) * np.array(HOME_FACTORS)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from pairrank.analysis.predicting import fixtures_of, sides_of, years_ahead
+from pairrank.analysis.predicting import fixtures_of, leads_in, sides_of, years_ahead
 from pairrank.arrays import Floats, Ints, sums
 from pairrank.circuit.resistance import MOST_EXACT_ITEMS
 from pairrank.data.comparisons import Comparisons
@@ -18,7 +18,7 @@ from pairrank.errors import InputError, NotConnectedError
 from pairrank.fitting import fit
 from pairrank.models.drift import Drift
 from pairrank.ranking import Ranking
-from pairrank.uncertainty.covariance import ClusteredCovariance
+from pairrank.uncertainty.clustered import ClusteredCovariance
 from pairrank.uncertainty.inactive import Activity
 from pairrank.uncertainty.outlook import NEWCOMER
 
@@ -92,7 +92,8 @@ def forecast(
     sides = earned.index
     members = _members(ranking, sides)
     games = fixtures_of(ranking, fixtures)
-    first, second, at_home = _fixtures(games, sides)
+    first, second = _fixtures(games, sides)
+    leads = {name: values[:, None] for name, values in leads_in(games).items()}
     precedence = np.zeros(len(sides)) if tiebreak is None else _precedence(tiebreak, sides)
     try:
         rng = np.random.default_rng(seed)
@@ -108,7 +109,10 @@ def forecast(
 
     n, effects = len(sides), ranking.problem.model.effects
     if shrink and ranking.prior_width is None:
-        model: dict[str, Any] = {"home": "home" in effects, "ties": ranking.ties}
+        model: dict[str, Any] = {
+            "home": getattr(ranking.problem.model, "home", False),
+            "ties": ranking.ties,
+        }
         ranking = fit(data, "smoothed", **model, link=ranking.link, prior="learn", start=ranking)
     used = np.r_[members, len(data.items) + np.arange(len(effects))]
     centre = ranking.estimate.parameters[used, None]
@@ -124,9 +128,8 @@ def forecast(
         drawn = centre + spread @ rng.standard_normal((spread.shape[1], runs))
         effect = dict(zip(effects, drawn[n:], strict=True))
         scores = _paths(drawn[:n], ranking.outlook.prior_means[members, None], steps, rng)
-        gaps = (
-            scores[stage, first] - scores[stage, second] + at_home[:, None] * effect.get("home", 0)
-        )
+        gaps = scores[stage, first] - scores[stage, second]
+        gaps += ranking.outlook.advantage(leads, effect)
         tie = (
             np.exp(np.minimum(effect["tie"], 300)) if "tie" in effect else ranking.outlook.game.tie
         )
@@ -211,12 +214,11 @@ def _members(ranking: Ranking, sides: pd.Index) -> Ints:
     return members
 
 
-def _fixtures(games: pd.DataFrame, sides: pd.Index) -> tuple[Ints, Ints, Floats]:
-    """The two sides of each fixture, and 1 where the first is at home."""
+def _fixtures(games: pd.DataFrame, sides: pd.Index) -> tuple[Ints, Ints]:
     first, second = sides_of(games, sides)
     unknown = [*games["a"][first == NEWCOMER], *games["b"][second == NEWCOMER]]
     find(unknown, sides, "fixtures name sides not in the table:")
-    return first, second, 1.0 * ~games["neutral"].to_numpy()
+    return first, second
 
 
 def _stages(ranking: Ranking, games: pd.DataFrame, sides: int) -> tuple[Ints, Floats]:

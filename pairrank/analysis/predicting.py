@@ -10,7 +10,7 @@ from pairrank.data.dates import years_between
 from pairrank.errors import InputError
 from pairrank.ranking import Ranking
 from pairrank.reading.columns import fold, quoted, tidy
-from pairrank.reading.fixtures import read_fixtures
+from pairrank.reading.fixtures import LEAD, read_fixtures
 from pairrank.uncertainty.outlook import NEWCOMER
 
 BYES = ("bye", "Bye", "BYE")
@@ -21,6 +21,7 @@ def predict(ranking: Ranking, fixtures: Any = None) -> pd.DataFrame:
 
     It has the fitted first-side effect, unless the ground is neutral. Where strengths drift, a
     fixture with a date allows for the time until then, and one without is played today.
+    Covariates are equal, unless the fixtures fill in their columns.
 
     Args:
         ranking: A fit.
@@ -44,10 +45,14 @@ def predict(ranking: Ranking, fixtures: Any = None) -> pd.DataFrame:
     """
     if not isinstance(ranking, Ranking):
         raise InputError("predict takes a ranking: pass the results to fit first")
-    games = fixtures_of(ranking, fixtures)
+    return chances_in(ranking, fixtures_of(ranking, fixtures))
+
+
+def chances_in(ranking: Ranking, games: pd.DataFrame) -> pd.DataFrame:
+    """`predict`, for the result of `fixtures_of`."""
     i, j = sides_of(games, ranking.data.items)
     years = np.nan_to_num(years_ahead(ranking, games))
-    win, tie, loss = ranking.outlook.chances(i, j, ~games["neutral"].to_numpy(), years)
+    win, tie, loss = ranking.outlook.chances(i, j, leads_in(games), years)
     a, b = games["a"].astype(str), games["b"].astype(str)
     remarks = [
         ((i == NEWCOMER) & (j == NEWCOMER), a + " and " + b + " are newcomers"),
@@ -60,9 +65,13 @@ def predict(ranking: Ranking, fixtures: Any = None) -> pd.DataFrame:
     return chances.join(games.filter(["date"]))
 
 
-def fixtures_of(ranking: Ranking, given: Any) -> pd.DataFrame:
+def fixtures_of(ranking: Ranking, given: Any, **options: Any) -> pd.DataFrame:
     """The fixtures that were given, or else the unplayed rows of the ranking's file."""
-    games = getattr(ranking.data, "fixtures", None) if given is None else read_fixtures(given)
+    games, data = getattr(ranking.data, "fixtures", None), ranking.data
+    if given is not None:
+        names, less = (getattr(data, field, {}) for field in ("covariates", "subtracted"))
+        covariates = [(name, less[name]) if name in less else (name,) for name in names]
+        games = read_fixtures(given, covariates=covariates, **options)
     if games is None:
         raise InputError(
             "there are no unplayed rows to predict: add rows with no result, or give fixtures as "
@@ -78,6 +87,13 @@ def sides_of(games: pd.DataFrame, items: pd.Index) -> tuple[Ints, Ints]:
     if (is_same := (i == j) & (i != NEWCOMER)).any():
         raise InputError(f"{items[i[is_same][0]]} plays itself in fixture {is_same.argmax() + 1}")
     return i, j
+
+
+def leads_in(games: pd.DataFrame) -> dict[str, Floats]:
+    """By how much the first side of each fixture leads in each covariate that is given."""
+    names = (name for name in games if name.startswith(LEAD))
+    leads = {name.removeprefix(LEAD): games[name].fillna(0).to_numpy() for name in names}
+    return {"home": 1.0 * ~games["neutral"].to_numpy()} | leads
 
 
 def years_ahead(ranking: Ranking, games: pd.DataFrame) -> Floats:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+from scipy import sparse
 
 from pairrank.arrays import Floats, Ints
 from pairrank.circuit.laplacian import Laplacian
@@ -76,6 +77,28 @@ def random_currents(noise: Laplacian, count: int, rng: np.random.Generator) -> t
     return signs, currents
 
 
+@dataclass(frozen=True, eq=False)
+class Noise:
+    """Random currents whose covariance is `root rootᵀ`, for a sparse `root`."""
+
+    root: sparse.csr_array
+
+    @property
+    def degree(self) -> Floats:
+        """The variance of each current."""
+        return self.root.power(2).sum(axis=1)
+
+    def __matmul__(self, values: Floats) -> Floats:
+        return self.root @ (self.root.T @ values)
+
+
+def _draw(source: Laplacian | Noise, rng: np.random.Generator) -> Floats:
+    if isinstance(source, Laplacian):
+        return random_currents(source, PROBES_PER_BATCH, rng)[1]
+    signs = rng.integers(2, size=(source.root.shape[1], PROBES_PER_BATCH), dtype=np.int8)
+    return source.root @ (2 * signs - 1)
+
+
 def probe_voltages(laplacian: Laplacian, currents: Floats) -> Floats:
     """Solve to a tenth of the voltage that a probe puts across the thinnest link."""
     error = 0.1 / np.sqrt(max(laplacian.conductance.min(), 1e-300))
@@ -97,7 +120,9 @@ class Sketch:
         return self.local[i] + self.local[j] + spread
 
 
-def sketch(laplacian: Laplacian, noise: Laplacian | None = None, most_probes: int = 512) -> Sketch:
+def sketch(
+    laplacian: Laplacian, noise: Laplacian | Noise | None = None, most_probes: int = 512
+) -> Sketch:
     """Probe `L⁺`, or the sandwich `L⁺ noise L⁺`, until the median standard error is within 2%.
 
     On a thin graph a few smooth modes hold most of the variance, and probes settle slowly. So if
@@ -119,7 +144,7 @@ def sketch(laplacian: Laplacian, noise: Laplacian | None = None, most_probes: in
         error = np.sqrt(np.maximum(sums[1] - sums[0] ** 2 / probes, 0)) / probes
         return variances, bool(np.median(error[local > 0] / variances[local > 0]) < 0.04)
 
-    first = random_currents(source, PROBES_PER_BATCH, rng)[1]
+    first = _draw(source, rng)
     voltages = probe_voltages(laplacian, first)
     smooth, samples = split(first, voltages)
     variances, settled = estimate(local, _sums(samples), PROBES_PER_BATCH)
@@ -132,7 +157,7 @@ def sketch(laplacian: Laplacian, noise: Laplacian | None = None, most_probes: in
     known = local + split(drives, probe_voltages(laplacian, drives))[1].sum(axis=1)
     sums = np.zeros((2, graph.n))
     for batch in range(1, most_probes // PROBES_PER_BATCH + 1):
-        currents = random_currents(source, PROBES_PER_BATCH, rng)[1]
+        currents = _draw(source, rng)
         currents -= drives @ (modes.T @ currents)
         sums += _sums(split(currents, laplacian.solve(currents, tolerance))[1])
         variances, settled = estimate(known, sums, batch * PROBES_PER_BATCH)
@@ -155,7 +180,7 @@ def probed_root(laplacian: Laplacian, probes: int) -> Floats:
     return np.hstack([modes, probe_voltages(laplacian, currents) / np.sqrt(probes)])
 
 
-def _slow_modes(laplacian: Laplacian, voltages: Floats, energy: Laplacian) -> Floats:
+def _slow_modes(laplacian: Laplacian, voltages: Floats, energy: Laplacian | Noise) -> Floats:
     """A basis `Z` of the smooth part of some probes' voltages, with `Zᵀ energy Z = I`."""
     vectors = laplacian.solve(laplacian.degree[:, None] * voltages, 1e-3)
     energies, directions = np.linalg.eigh(vectors.T @ (energy @ vectors))

@@ -8,14 +8,14 @@ from typing import Any
 import pandas as pd
 
 import pairrank as pr
+from pairrank.analysis.predicting import chances_in, fixtures_of
 from pairrank.cli import progress
 from pairrank.cli.options import READ_KEYWORDS
 from pairrank.errors import InputError, listing
 from pairrank.reading.columns import tidy
-from pairrank.reading.fixtures import read_fixtures
 from pairrank.report import output
 
-MODEL = ("home", "ties", "link", "prior", "scale", "drift", "as_of", "by_margin")
+MODEL = ("home", "ties", "link", "prior", "scale", "drift", "as_of", "by_margin", "drop_misfits")
 CHANCES = ["a", "b", "win", "tie", "loss"]
 
 
@@ -33,19 +33,17 @@ def rank(args: Namespace) -> Iterator[str]:
 
 def predict(args: Namespace) -> Iterator[str]:
     """The chances in each fixture."""
-    fixtures = None
-    if args.fixtures is not None:
-        if args.fixtures == args.file == "-":
-            raise InputError("only one of the two files can come from standard input")
-        options = ("items", "neutral", "date_order", "ignore", "encoding")
-        given = {name: getattr(args, name) for name in options}
-        try:
-            fixtures = read_fixtures(args.fixtures, date=_date(args), **given)
-        except InputError as error:
-            raise InputError(f"in the fixtures: {error}") from None
+    if args.fixtures == args.file == "-":
+        raise InputError("only one of the two files can come from standard input")
     ranking = fit_from(args)
+    options = ("items", "neutral", "date_order", "ignore", "encoding", "decimal")
+    given = {name: getattr(args, name) for name in options}
+    try:
+        fixtures = fixtures_of(ranking, args.fixtures, date=_date(args), **given)
+    except InputError as error:
+        raise InputError(f"{'in the fixtures: ' * bool(args.fixtures)}{error}") from None
     with progress.of("Working out the chances"):
-        games, notices = pr.predict(ranking, fixtures), ranking.notices
+        games, notices = chances_in(ranking, fixtures), ranking.notices
     if remarks := list(filter(None, games["remark"].unique())):
         notices.append(f"Some chances rest on the prior: {listing(remarks)}.")
     tell(ranking.data.source, *notices)
@@ -64,6 +62,17 @@ def backtest(args: Namespace) -> Iterator[str]:
     if args.format == "json":
         return output.as_json("methods", table, calibration=calibration.to_dict("records"))
     return output.as_csv(table) if args.format == "csv" else output.scores(table, calibration)
+
+
+def judges(args: Namespace) -> Iterator[str]:
+    """Each judge beside the rest."""
+    ranking = fit_from(args)
+    with progress.of("Comparing the judges"):
+        table, notices = pr.judges(ranking), ranking.notices
+    tell(ranking.data.source, *notices)
+    if args.format == "json":
+        return output.as_json("judges", table, reliability=ranking.reliability)
+    return output.as_csv(table) if args.format == "csv" else output.judges(table)
 
 
 def suggest(args: Namespace) -> Iterator[str]:
@@ -99,7 +108,10 @@ def _read(args: Namespace) -> "pr.Comparisons | pr.Orders":
 
 
 def _model(args: Namespace) -> dict[str, Any]:
-    return {name: getattr(args, name) for name in MODEL}
+    if args.no_cluster and args.cluster:
+        raise InputError("give only one of --cluster and --no-cluster")
+    cluster = False if args.no_cluster else None
+    return {name: getattr(args, name) for name in MODEL} | {"cluster": cluster}
 
 
 def _date(args: Namespace) -> Any:

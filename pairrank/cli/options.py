@@ -18,6 +18,7 @@ Headers like these are recognised, in any order and beside other columns:
   a,b,wins_a,wins_b,ties            counts
   contest,place,item                finishing orders
   first,second,third                finishing orders, one contest a row
+  item_1,item_2,item_3,best,worst   the best and the worst of a set
 
 With a column such as date or season, the ranking is that of the last date.
 """
@@ -29,6 +30,8 @@ examples:
   pairrank rank matches.csv --as-of 2015-12-31 --by-margin
   pairrank predict matches.csv fixtures.csv
   pairrank backtest matches.csv
+  pairrank rank votes.csv --covariate length_a length_b
+  pairrank judges votes.csv
   pairrank suggest matches.csv -n 10
 """
 # What each command does, and what its help adds to that.
@@ -41,6 +44,10 @@ COMMANDS = {
     "backtest": (
         "print how well the file's own games are predicted, beside Elo and a coin",
         "The test goes forward in time if there are dates, and by random folds if not.\n",
+    ),
+    "judges": (
+        "print how each judge compares with the rest, and the ranking's reliability",
+        "Consistency is 1 for a typical judge, 0 for guesses, and -1 for answers turned round.\n",
     ),
     "suggest": (
         "print the comparisons that would most reduce the error of the scores",
@@ -57,25 +64,37 @@ def _option(metavar: str | tuple[str, ...], help: str, **more: Any) -> dict[str,
 # Each of these is a keyword of `read`.
 COLUMNS = {
     "items": _option(("COL", "COL"), "the two items; the first is the home or left side"),
-    "outcome": _option("COL", "who won: a side, an item's name, tie, or 1, 0.5, 0"),
+    "outcome": _option("COL", "who won: a side, an item's name, tie, A>>B, or a share from 0 to 1"),
     "scores": _option(("COL", "COL"), "the two sides' scores"),
     "wins": _option(("COL", "COL"), "how often each side won"),
     "winner": _option("COL", "the winner's name, with --loser or --items"),
     "loser": _option("COL", "the loser's name"),
     "orders": _option(("CONTEST", "PLACE", "ITEM"), "finishing orders; a low place is good"),
     "places": _option("COL", "a contest a row: who came first, second and so on", nargs="+"),
+    "shown": _option("COL", "a set of items, of which one was chosen as --best", nargs="+"),
+    "best": _option("COL", "the best of those shown"),
+    "worst": _option("COL", "the worst of those shown"),
     "labels": _option(
         "WORD", "your outcomes for: first side won, second side won, then any ties", nargs="+"
     ),
     "draws": _option("COL", "counts of ties, or true for a tie (may repeat)", action="append"),
     "neutral": _option("COL", "true where neither side was at home"),
     "date": _option("COL", "when each row was played"),
+    "judge": _option("COL", "who judged each row"),
     "ignore": _option("COL", "pass over this column (may repeat)", action="append"),
 }
 EVIDENCE = {
     "count": _option("COL", "how many times each row happened"),
     "weight": _option("COL", "how much each row matters; adds no information"),
-    "cluster": _option("COL", "a label, such as the voter, of rows that are not independent"),
+    "cluster": _option(
+        "COL", "a label, such as the voter, of dependent rows (may repeat)", action="append"
+    ),
+    "covariates": _option(
+        "COL",
+        "a column that may favour the first side, or two to take the difference of (may repeat)",
+        action="append",
+        nargs="+",
+    ),
 }
 FILE = {
     "sheet": _option("NAME", "the sheet of a workbook"),
@@ -127,8 +146,10 @@ def parser() -> argparse.ArgumentParser:
             "--format", choices=("table", "csv", "json"), default="table", help="default: table"
         )
         command.set_defaults(scale="log", anchor=None, cluster=None)
-        own = {"rank": _add_presentation, "predict": _add_fixtures, "backtest": _add_folds}
-        own.get(name, _add_batch)(command)
+        own = {"rank": _add_presentation, "predict": _add_fixtures}
+        own |= {"backtest": _add_folds, "suggest": _add_batch}
+        if name in own:
+            own[name](command)
         _add_model(command.add_argument_group("model"))
         # Clusters change the reported errors alone, so they would do nothing to a suggestion.
         evidence = {k: v for k, v in EVIDENCE.items() if name != "suggest" or k != "cluster"}
@@ -139,7 +160,8 @@ def parser() -> argparse.ArgumentParser:
         ]:
             group = command.add_argument_group(title)
             for keyword, settings in options.items():
-                group.add_argument(f"--{keyword.replace('_', '-')}", **settings)
+                flag = "covariate" if keyword == "covariates" else keyword.replace("_", "-")
+                group.add_argument(f"--{flag}", dest=keyword, **settings)
     return top
 
 
@@ -220,6 +242,14 @@ def _add_model(group: Any) -> None:
     )
     group.add_argument(
         "--by-margin", action="store_true", help="learn from the size of each win too"
+    )
+    group.add_argument(
+        "--no-cluster",
+        action="store_true",
+        help="take the rows for independent, though columns name judges or prompts",
+    )
+    group.add_argument(
+        "--drop-misfits", action="store_true", help="leave out judges who are at odds with the rest"
     )
 
 

@@ -1,27 +1,30 @@
 """Named items and the results between them. Knows nothing of files."""
 
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Dates, Flags, Floats, Ints, amounts, distinct, encode, read_only, sums
-from pairrank.data.dates import as_dates
-from pairrank.data.pairs import Counts, Pairs, tally
+from pairrank.arrays import Flags, Floats, Ints, amounts, distinct, encode, read_only, sums
+from pairrank.data.notes import Notes, as_notes, joined, scaled_weights
+from pairrank.data.pairs import Counts, Pairs, tally, tally_by
 from pairrank.errors import InputError
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Comparisons:
+class Comparisons(Notes):
     """Results between named items. Make one with `from_counts` or `pairrank.read`.
 
     Row `r` says that `items[a[r]]`, as the first side, met `items[b[r]]`, with `wins_a[r]`,
     `wins_b[r]` and `ties[r]` of each result. A pair may have many rows; `table` gives its totals.
     `first + second` joins two sets of results, and keeps dates and margins where both have them.
     `source` says how a file was read, `fixtures` holds its unplayed rows, and `has_sides` says that
-    the first side is a real one, such as home ground or the left position.
+    the first side is a real one, such as home ground or the left position. With `has_shares`, a
+    row's wins are the parts of one result. `subtracted` names the second column of each of the
+    `covariates` that was read as a difference.
     """
 
     items: pd.Index
@@ -31,13 +34,12 @@ class Comparisons:
     wins_b: Floats
     ties: Floats
     neutral: Flags | None = None
-    weight: Floats | None = None
-    cluster: pd.Categorical | None = None
-    date: Dates | None = field(default=None, kw_only=True)
+    covariates: dict[str, Floats] = field(default_factory=dict, kw_only=True)
+    subtracted: dict[str, str] = field(default_factory=dict, kw_only=True)
     margin: Floats | None = field(default=None, kw_only=True)
     fixtures: pd.DataFrame | None = field(default=None, kw_only=True)
-    source: str = field(default="", kw_only=True)
     has_sides: bool = field(default=False, kw_only=True)
+    has_shares: bool = field(default=False, kw_only=True)
 
     @classmethod
     def from_counts(
@@ -53,6 +55,8 @@ class Comparisons:
         cluster: Any = None,
         date: Any = None,
         margin: Any = None,
+        covariates: Any = None,
+        judge: Any = None,
     ) -> "Comparisons":
         """Build from arrays of equal length. Items are names or integers.
 
@@ -63,10 +67,14 @@ class Comparisons:
             neutral: True where neither item had the first side's advantage. Giving it, even as
                 `False`, says that the sides are real, so that the default fits that advantage.
             weight: Importance weights. They shift the estimate but add no information.
-            cluster: A label, such as the voter, shared by rows that are not independent.
+            cluster: A label, such as the voter, shared by rows that are not independent. For
+                several kinds at once, a dict or a frame of labels.
             date: When each row was played: dates, text such as `2026-08-31`, or years.
             margin: The size of each row's win, such as the goals between the sides, for
                 `fit(by_margin=True)`. A row then holds one kind of result, and a tie has none.
+            covariates: A dict or a frame of numbers that may favour `a`, such as its answer's
+                length less that of `b`. Each gets an effect under its name.
+            judge: Who judged each row, for `pairrank.judges`. The default takes them for clusters.
 
         Raises:
             InputError: On a missing name, an item against itself or a negative count.
@@ -77,8 +85,8 @@ class Comparisons:
             0  Ash  Birch     5.0     3.0   0.0
         """
         rows = len(a)
-        if len(b) != rows or (cluster is not None and len(cluster) != rows):
-            raise InputError("a, b and cluster must have the same length")
+        if len(b) != rows:
+            raise InputError("a and b must have the same length")
         if rows == 0:
             raise InputError("there are no comparisons")
         items, (first, second) = encode(a, b)
@@ -95,9 +103,8 @@ class Comparisons:
             lost,
             tied,
             None if neutral is None else amounts("neutral", neutral, rows).astype(bool),
-            None if weight is None else amounts("weight", weight, rows),
-            None if cluster is None else as_clusters(cluster),
-            date=None if date is None else as_dates(date, rows),
+            **as_notes(rows, weight, cluster, judge, date),
+            covariates={} if covariates is None else _covariates(covariates, rows),
             margin=None if margin is None else _margins(margin, (won, lost, tied)),
             has_sides=neutral is not None,
         )
@@ -128,7 +135,16 @@ class Comparisons:
     @cached_property
     def pairs_by_venue(self) -> Pairs:
         """Totals for each pair and venue: up to three parallel edges a pair."""
-        return self._tally(np.ones(len(self.a), bool) if self.neutral is None else ~self.neutral)
+        return self._tally(self.at_home)
+
+    @cached_property
+    def at_home(self) -> Flags:
+        """The rows in which the first side had its advantage."""
+        return np.ones(len(self.a), bool) if self.neutral is None else ~self.neutral
+
+    def pairs_by(self, covariates: Floats) -> Pairs:
+        """Totals for each pair and each setting of these covariates, which have a row each."""
+        return tally_by(len(self.items), self.a, self.b, self._weighted_counts(), covariates)
 
     @property
     def entries(self) -> tuple[Ints, Ints]:
@@ -141,7 +157,7 @@ class Comparisons:
 
     def select(self, kept: Flags) -> "Comparisons":
         """Some of the rows, among the items that they name."""
-        data = replace(self, **select_rows(self, kept))
+        data = replace(self, **self.fields_at(kept))
         used, members = distinct(data.entries[1], len(self.items))
         return data.among(self.items[used], members)
 
@@ -157,10 +173,12 @@ class Comparisons:
         return np.where(forward, wins_a, wins_b), np.where(forward, wins_b, wins_a)
 
     def _tally(self, sided: Flags | None) -> Pairs:
-        counts, weight = (self.wins_a, self.wins_b, self.ties), self.row_weight
-        if weight is not None:
-            counts = (self.wins_a * weight, self.wins_b * weight, self.ties * weight)
-        return tally(len(self.items), self.a, self.b, counts, sided)
+        return tally(len(self.items), self.a, self.b, self._weighted_counts(), sided)
+
+    def _weighted_counts(self) -> Counts:
+        if (weight := self.row_weight) is None:
+            return self.wins_a, self.wins_b, self.ties
+        return self.wins_a * weight, self.wins_b * weight, self.ties * weight
 
     def __add__(self, other: "Comparisons") -> "Comparisons":
         if not isinstance(other, Comparisons):
@@ -168,7 +186,9 @@ class Comparisons:
         parts = (self, other)
         items, (own, others) = encode(self.items, other.items)
         neutral = [np.zeros(len(p.a), bool) if p.neutral is None else p.neutral for p in parts]
-        weight, cluster = join_annotations(*parts)
+        fixtures = [part.fixtures for part in parts if part.fixtures is not None]
+        if lacking := self.covariates.keys() ^ other.covariates.keys():
+            raise InputError(f"only one of the two data sets has the covariate {min(lacking)!r}")
         return Comparisons(
             items,
             np.r_[own[self.a], others[other.a]],
@@ -177,15 +197,34 @@ class Comparisons:
             np.r_[self.wins_b, other.wins_b],
             np.r_[self.ties, other.ties],
             np.concatenate(neutral) if any(p.neutral is not None for p in parts) else None,
-            weight,
-            cluster,
-            date=joined(self.date, other.date),
+            **self.notes_with(other),
+            covariates={
+                name: np.r_[x, other.covariates[name]] for name, x in self.covariates.items()
+            },
+            subtracted=self.subtracted,
+            fixtures=pd.concat(fixtures, ignore_index=True) if fixtures else None,
+            has_shares=self.has_shares and other.has_shares,
             margin=joined(self.margin, other.margin),
             has_sides=self.has_sides or other.has_sides,
         )
 
     def __repr__(self) -> str:
         return f"<Comparisons: {self.row_games.sum():,.0f} among {len(self.items):,} items>"
+
+
+def _covariates(given: Any, rows: int) -> dict[str, Floats]:
+    if not isinstance(given, Mapping | pd.DataFrame):
+        raise InputError("covariates must be a dict or a frame, with a name for each")
+    covariates = {}
+    for name in given:
+        if np.shape(given[name]) != (rows,):
+            raise InputError(f"covariate {name!r} must be {rows:,} numbers, one for each row")
+        values = pd.to_numeric(pd.Series(given[name]), errors="coerce")
+        covariates[str(name)] = values = values.to_numpy(float, na_value=np.nan)
+        if not np.isfinite(values).all():
+            row = np.isfinite(values).argmin()
+            raise InputError(f"covariate {name!r} is not a finite number at position {row}")
+    return covariates
 
 
 def _margins(values: Any, counts: Counts) -> Floats:
@@ -196,48 +235,3 @@ def _margins(values: Any, counts: Counts) -> Floats:
         row = is_mixed.argmax()
         raise InputError(f"the row at position {row} has one margin and several kinds of result")
     return np.where(counts[2] > 0, 0, sizes)
-
-
-def is_played(data: Any) -> Flags:
-    """The rows of pairs or of orders that hold a game, and have some weight."""
-    games = data.row_games if isinstance(data, Comparisons) else data.count
-    return (games if data.weight is None else games * data.weight) > 0
-
-
-def joined(first: Any, second: Any) -> Any:
-    """Two arrays end to end, if there are both."""
-    return None if first is None or second is None else np.r_[first, second]
-
-
-def as_clusters(labels: Any) -> pd.Categorical:
-    """Cluster labels as codes that remember their names, so that two data sets can be joined."""
-    names, (codes,) = encode(labels)
-    return pd.Categorical.from_codes(codes, names)
-
-
-def scaled_weights(weight: Floats | None, games: Floats) -> Floats | None:
-    """Rescale importance weights so that the weighted and the real number of games agree."""
-    if weight is None:
-        return None
-    if weight @ games == 0:
-        raise InputError("there are no comparisons: every weight is zero")
-    return weight * (games[weight > 0].sum() / (weight @ games))
-
-
-def select_rows(data: Any, kept: Flags, but: str = "") -> dict[str, Any]:
-    """The `kept` part of each field that has an entry for each row: every array, `but` one."""
-    values = {f.name: getattr(data, f.name) for f in fields(data) if f.name != but}
-    return {
-        name: v[kept] for name, v in values.items() if isinstance(v, np.ndarray | pd.Categorical)
-    }
-
-
-def join_annotations(first: Any, second: Any) -> tuple[Floats | None, pd.Categorical | None]:
-    """The importance weights and the clusters of two data sets, end to end."""
-    for name in ("weight", "cluster"):
-        if (getattr(first, name) is None) != (getattr(second, name) is None):
-            raise InputError(f"only one of the two data sets has a {name}: give both one")
-    weight = None if first.weight is None else np.r_[first.weight, second.weight]
-    if first.cluster is None:
-        return weight, None
-    return weight, as_clusters(pd.concat([pd.Series(first.cluster), pd.Series(second.cluster)]))

@@ -1,45 +1,34 @@
 """Finishing orders, and choices of the best among several items."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pairrank.arrays import Dates, Flags, Floats, Ints, amounts, distinct, encode, read_only, sums
-from pairrank.data.comparisons import (
-    Comparisons,
-    as_clusters,
-    join_annotations,
-    joined,
-    scaled_weights,
-    select_rows,
-)
-from pairrank.data.dates import as_dates
+from pairrank.arrays import Flags, Floats, Ints, amounts, distinct, encode, read_only, sums
+from pairrank.data.comparisons import Comparisons
+from pairrank.data.notes import Notes, as_notes, scaled_weights
 from pairrank.errors import EntryError, InputError
 
 MOST_PAIRS = 20_000_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Orders:
+class Orders(Notes):
     """Contests among two or more named items. Make one with `from_places` or `pairrank.read`.
 
-    Contest `c` lists `sizes[c]` consecutive entries of `members`, best first. Its first
-    `placed[c]` entries are in order, and the others finished behind them in an unknown order.
-    It happened `count[c]` times. `first + second` joins two sets of contests.
+    Contest `c` lists `sizes[c]` consecutive entries of `members`, best first. An entry finished
+    ahead of the last `beaten` of its contest, so those that share a place have as many. It happened
+    `count[c]` times. `first + second` joins two sets of contests.
     """
 
     items: pd.Index
     members: Ints
     sizes: Ints
-    placed: Ints
+    beaten: Ints
     count: Floats
-    weight: Floats | None = None
-    cluster: pd.Categorical | None = None
-    date: Dates | None = field(default=None, kw_only=True)
-    source: str = field(default="", kw_only=True)
 
     @classmethod
     def from_places(
@@ -52,16 +41,18 @@ class Orders:
         weight: Any = None,
         cluster: Any = None,
         date: Any = None,
+        judge: Any = None,
     ) -> "Orders":
         """Build from arrays with an entry for each item in each contest. A low place is good.
 
-        Only the last place may be shared, which says that the order there is unknown: the best of
-        three has places 1, 2, 2. `count`, `weight` and `cluster` are as for `Comparisons`, and
-        must not vary within a contest. A contest's `date` is that of its winner.
+        A shared place says that the order there is unknown. So the best of three has the places
+        1, 2, 2, and the best and worst of four 1, 2, 2, 4. If all share one place, the contest
+        says nothing. `count`, `weight` and `cluster` are as for `Comparisons`, and must not vary
+        within a contest. A contest's `date` and `judge` are those of its first entry by place.
 
         Raises:
-            InputError: If a contest lists an item twice, has no single winner, or shares a place
-                other than the last; or if the contests hold more than 20 million pairs.
+            InputError: If a contest lists an item twice or has only one, or if the contests
+                hold more than 20 million pairs.
 
         Example:
             >>> race = pr.Orders.from_places([1, 1, 1], [2, 1, 3], ["Ash", "Birch", "Cedar"])
@@ -69,8 +60,8 @@ class Orders:
             ['Birch', 'Ash', 'Cedar']
         """
         rows = len(item)
-        if len(contest) != rows or (cluster is not None and len(cluster) != rows):
-            raise InputError("contest, item and cluster must have the same length")
+        if len(contest) != rows:
+            raise InputError("contest and item must have the same length")
         if rows == 0:
             raise InputError("there are no comparisons")
         (items, (members,)), (names, (contests,)) = encode(item), encode(contest)
@@ -91,39 +82,40 @@ class Orders:
                 error.entry, error.problem = int(order[row]), problem
                 raise error
 
-        ahead = places < places[starts + sizes - 1][contests]
-        placed = sums(contests, ahead).astype(int)
         apart = "; if these are two contests, give them different names"
         refuse(repeated[order], f"is listed twice{apart}")
-        refuse((placed == 0)[contests], "has nobody ahead or behind; leave the contest out")
-        shared = ahead & np.r_[places[1:] == places[:-1], False]
-        refuse(shared, f"shares a place, and only the last place may be shared{apart}")
+        refuse((sizes == 1)[contests], "has nobody ahead or behind; leave the contest out")
+        ends = np.flatnonzero(np.r_[(np.diff(places) != 0) | (np.diff(contests) > 0), True]) + 1
+        beaten = (starts + sizes)[contests] - np.repeat(ends, np.diff(ends, prepend=0))
 
-        def per_contest(name: str, values: Any) -> Any:
-            values = values[order]
-            refuse(values != values[starts][contests], f"has another {name} than the winner")
-            return values[starts]
+        notes, counts = as_notes(rows, weight, cluster, judge, date), amounts("count", count, rows)
+        constant = [("count", counts), ("weight", notes["weight"])]
+        for name, values in [*constant, *(("cluster", labels) for labels in notes["clusters"])]:
+            if values is not None:
+                is_other = values[order] != values[order[starts]][contests]
+                refuse(is_other, f"has another {name} than the winner")
+        first = order[starts]
+        return cls(items, members, sizes, beaten, counts[first], **Notes(**notes).fields_at(first))
 
-        return cls(
-            items,
-            members,
-            sizes,
-            placed,
-            per_contest("count", amounts("count", count, rows)),
-            None if weight is None else per_contest("weight", amounts("weight", weight, rows)),
-            None if cluster is None else per_contest("cluster", as_clusters(cluster)),
-            date=None if date is None else as_dates(date, rows)[order[starts]],
-        )
+    @cached_property
+    def placed(self) -> Ints:
+        """How many in each contest finished ahead of somebody."""
+        return sums(self.entries[0], self.beaten > 0).astype(int)
+
+    @cached_property
+    def row_games(self) -> Floats:
+        """How often each contest happened, or 0 if it has no winner and no loser."""
+        return self.count * (self.placed > 0)
 
     @cached_property
     def row_weight(self) -> Floats | None:
         """Importance weights, scaled so that they add up to the real number of contests."""
-        return scaled_weights(self.weight, self.count)
+        return scaled_weights(self.weight, self.row_games)
 
     @cached_property
     def games(self) -> Floats:
         """The number of contests of each item."""
-        counted = self.count if self.weight is None else self.count * (self.weight > 0)
+        counted = self.row_games if self.weight is None else self.row_games * (self.weight > 0)
         return read_only(sums(self.members, np.repeat(counted, self.sizes), len(self.items)))
 
     @property
@@ -137,24 +129,24 @@ class Orders:
 
     def select(self, kept: Flags) -> "Orders":
         """Some of the contests, among the items that they name."""
-        used, members = distinct(self.members[np.repeat(kept, self.sizes)], len(self.items))
-        rows = select_rows(self, kept, but="members")
-        return replace(self, items=self.items[used], members=members, **rows)
+        is_kept = np.repeat(kept, self.sizes)
+        used, members = distinct(self.members[is_kept], len(self.items))
+        rows = self.fields_at(kept, but=("items", "members", "beaten"))
+        return Orders(self.items[used], members, beaten=self.beaten[is_kept], **rows)
 
     def as_pairs(self) -> Comparisons:
         """Every win that the contests imply. These are not independent: fit the orders instead."""
-        contest = np.repeat(np.arange(len(self.sizes)), self.sizes)
-        entry = np.arange(len(contest))
-        position = entry - (np.cumsum(self.sizes) - self.sizes)[contest]
-        beaten = np.where(position < self.placed[contest], self.sizes[contest] - position - 1, 0)
-        winner = np.repeat(entry, beaten)
-        loser = winner + 1 + np.arange(len(winner)) - np.repeat(np.cumsum(beaten) - beaten, beaten)
-        none = np.zeros(len(winner))
-        count = self.count[contest[winner]]
-        weight = None if self.weight is None else self.weight[contest[winner]]
-        a, b = self.members[winner], self.members[loser]
-        date = None if self.date is None else self.date[contest[winner]]
-        return Comparisons(self.items, a, b, count, none, none, weight=weight, date=date)
+        winner = np.repeat(np.arange(len(self.members)), self.beaten)
+        contest, none = self.pair_contests, np.zeros(len(winner))
+        from_the_end = np.cumsum(self.beaten)[winner] - np.arange(len(winner))
+        a, b = self.members[winner], self.members[np.cumsum(self.sizes)[contest] - from_the_end]
+        notes = Notes(weight=self.weight, judge=self.judge, date=self.date).fields_at(contest)
+        return Comparisons(self.items, a, b, self.count[contest], none, none, **notes)
+
+    @property
+    def pair_contests(self) -> Ints:
+        """The contest of each row of `as_pairs`."""
+        return np.repeat(self.entries[0], self.beaten)
 
     def __add__(self, other: "Orders") -> "Orders":
         if not isinstance(other, Orders):
@@ -164,10 +156,9 @@ class Orders:
             items,
             np.r_[own[self.members], others[other.members]],
             np.r_[self.sizes, other.sizes],
-            np.r_[self.placed, other.placed],
+            np.r_[self.beaten, other.beaten],
             np.r_[self.count, other.count],
-            *join_annotations(self, other),
-            date=joined(self.date, other.date),
+            **self.notes_with(other),
         )
 
     def __repr__(self) -> str:

@@ -17,8 +17,9 @@ Counts = tuple[Floats, Floats, Floats]
 class Pairs:
     """Totals on the edges of a graph. Importance weights are already applied.
 
-    `side` is +1 where `graph.a` was the first side, -1 where `graph.b` was, and 0 on neutral
-    ground; it is `None` when venues are merged.
+    `covariates` has a row for each thing that may favour `graph.a`, and a pair has an edge for each
+    setting of them. The venue is one: +1 where `graph.a` was the first side, -1 where `graph.b`
+    was, and 0 on neutral ground.
     """
 
     graph: Graph
@@ -27,7 +28,12 @@ class Pairs:
     ties: Floats
     row_keys: Ints
     edge_keys: Ints
-    side: Floats | None = None
+    covariates: Floats
+
+    @property
+    def side(self) -> Floats | None:
+        """The venue, where that is the first covariate."""
+        return self.covariates[0] if len(self.covariates) else None
 
     @cached_property
     def edge(self) -> Ints:
@@ -87,9 +93,27 @@ def tally(n: int, a: Ints, b: Ints, counts: Counts, sided: Flags | None) -> Pair
         played, totals = played[is_played], totals.compress(is_played, axis=1)
     pair, venue = np.divmod(played.astype(np.intp), venues)
     graph = Graph(n, *np.divmod(pair, n))
-    return Pairs(
-        graph, totals[0], totals[1], totals[2], keys, played, None if sided is None else venue - 1.0
-    )
+    side = np.empty((0, len(venue))) if sided is None else venue[None] - 1.0
+    return Pairs(graph, totals[0], totals[1], totals[2], keys, played, side)
+
+
+def tally_by(n: int, a: Ints, b: Ints, counts: Counts, covariates: Floats) -> Pairs:
+    """As `tally`, with each setting of the `covariates` kept apart. They favour the item `a`."""
+    low, high, turned = np.minimum(a, b, dtype=np.intp), np.maximum(a, b, dtype=np.intp), a > b
+    covariates = np.where(turned, -covariates, covariates) + 0.0  # There is to be no -0.
+    found, keys = distinct(low * n + high, n * n)
+    for values in covariates:
+        codes, levels = pd.factorize(values)
+        found, keys = distinct(keys * len(levels) + codes, len(found) * len(levels))
+    oriented = np.where(turned, counts[1], counts[0]), np.where(turned, counts[0], counts[1])
+    totals = np.array([sums(keys, count) for count in (*oriented, counts[2])])
+    if not len(played := np.flatnonzero(totals.any(axis=0))):
+        raise InputError("there are no comparisons: every count is zero")
+    row = np.empty(len(found), np.intp)
+    row[keys] = np.arange(len(keys))
+    row, (wins_a, wins_b, ties) = row[played], totals.take(played, axis=1)
+    graph = Graph(n, low[row], high[row])
+    return Pairs(graph, wins_a, wins_b, ties, keys, played, covariates.take(row, axis=1))
 
 
 def _are_single_games(counts: Counts) -> bool:

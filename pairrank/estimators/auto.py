@@ -83,7 +83,7 @@ def auto(problem: Problem) -> Learned:
     if (
         isinstance(model := problem.model, PairedModel)
         and model.link is LOGIT
-        and not model.by_margin
+        and not (model.by_margin or model.data.covariates)
     ):
         # The exact posterior depends only on each item's opponents and wins. Ours nearly does.
         record = model.pairs.records()

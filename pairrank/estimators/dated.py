@@ -177,7 +177,7 @@ def _today(problem: Problem, undated: Learned, paths: Paths) -> Dated:
         None if (noise := paths.estimate.noise) is None else np.full(len(graph.a), noise[0]),
         paths.estimate.steps,
         paths.estimate.step,
-        rows=RowTerms(kept, row_edge, rows.weight, rows.cluster),
+        rows=RowTerms(kept, row_edge, rows.weight, rows.contest),
         undated=undated,
         paths=paths,
         mean=graph.centre(scores) - at[timeline.today] + problem.prior.mean,

@@ -83,7 +83,7 @@ def _noise(problem: Problem) -> tuple[float, Floats | float]:
     """
     model, graph, typical = problem.model, problem.model.graph, 1.0
     if has_half_wins(model):
-        typical -= float(np.sum(model.pairs.ties / model.pairs.games)) / (len(graph.a) + 1)
+        typical -= float(np.sum(4 * model.evenness / model.pairs.games)) / (len(graph.a) + 1)
     if model.data.weight is None:
         return typical, 1.0
     played = graph.totals(model.schedule)

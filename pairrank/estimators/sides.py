@@ -20,7 +20,7 @@ def home_fault(pairs: Pairs) -> str | None:
         return "there is no home effect to fit: no game has a first or home side"
     if not graph.is_new_pair.all():
         return None
-    if np.abs(_unexplained(pairs, side, np.ones(len(side)))).max() >= 0.01 / graph.n:
+    if np.abs(unexplained(pairs, side, np.ones(len(side)))).max() >= 0.01 / graph.n:
         return None
     return (
         "the home effect cannot be told apart from the strengths: "
@@ -45,13 +45,13 @@ def sides_left_out(data: Comparisons | Orders) -> str | None:
     sided = graph.totals(np.abs(side) * pairs.games)
     if np.mean(graph.net(side * pairs.games)[sided > 0] ** 2 / sided[sided > 0]) < LOPSIDED:
         return None
-    telling = pairs.games @ _unexplained(pairs, side, pairs.games) ** 2
+    telling = pairs.games @ unexplained(pairs, side, pairs.games) ** 2
     is_enough = telling >= min(ENOUGH_GAMES, ENOUGH_SHARE * sided.sum() / 2)
     return None if is_enough else "the same items mostly keep the same side"
 
 
-def _unexplained(pairs: Pairs, side: Floats, weights: Floats) -> Floats:
-    """What is left of each edge's side, once scores have mimicked it by least squares."""
+def unexplained(pairs: Pairs, side: Floats, weights: Floats) -> Floats:
+    """What is left of a covariate, such as the side, once scores mimic it by least squares."""
     return side - pairs.graph.gaps(
         Laplacian(pairs.graph, weights).solve(pairs.graph.net(weights * side))
     )

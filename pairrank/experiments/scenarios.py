@@ -9,7 +9,8 @@ from numpy.typing import ArrayLike
 
 from pairrank.arrays import Floats, Ints
 from pairrank.circuit.graph import Graph
-from pairrank.data.comparisons import Comparisons, as_clusters
+from pairrank.data.comparisons import Comparisons
+from pairrank.data.notes import as_labels
 from pairrank.data.orders import Orders
 from pairrank.errors import InputError
 from pairrank.models.links import LINKS, LOGIT, davidson_chances
@@ -53,7 +54,7 @@ def with_streaks(
     source = np.maximum.accumulate(np.arange(k) * (rng.random((edges, k)) >= repeat), axis=1)
     wins = np.take_along_axis(fresh, source, axis=1).sum(axis=1)
     results = _results(graph.n, graph.a, graph.b, wins, k - wins)
-    return replace(results, cluster=as_clusters(np.arange(edges)))
+    return replace(results, clusters=(as_labels(np.arange(edges)),))
 
 
 def with_tastes(
@@ -69,7 +70,7 @@ def with_tastes(
     games = np.broadcast_to(k, len(sets))[judge]
     wins = rng.binomial(games, LOGIT.chance(seen[:, i] - seen[:, j]).ravel())
     results = _results(len(scores), sets[:, i].ravel(), sets[:, j].ravel(), wins, games - wins)
-    return replace(results, cluster=as_clusters(judge))
+    return replace(results, clusters=(as_labels(judge),))
 
 
 def orders(sets: Ints, scores: Floats, k: int, placed: int, rng: np.random.Generator) -> Orders:
@@ -89,7 +90,8 @@ def orders(sets: Ints, scores: Floats, k: int, placed: int, rng: np.random.Gener
     each = np.ones(seen.sum(), dtype=np.int64)
     items = pd.RangeIndex(len(scores))
     count = counts[seen].astype(float)
-    return Orders(items, members[seen].ravel(), size * each, placed * each, count)
+    beaten = np.tile((size - 1 - np.arange(size)) * (np.arange(size) < placed), len(each))
+    return Orders(items, members[seen].ravel(), size * each, beaten, count)
 
 
 def _results(

@@ -67,9 +67,10 @@ def _rows(data: Comparisons, wins: Floats, kept: Flags) -> Comparisons:
     """These rows with these wins, among the items that they name."""
     used = np.bincount(np.r_[data.a[kept], data.b[kept]], minlength=len(data.items)) > 0
     place = np.cumsum(used) - 1
-    neutral, cluster = (None if c is None else c[kept] for c in (data.neutral, data.cluster))
+    neutral = None if data.neutral is None else data.neutral[kept]
+    clusters = () if data.cluster is None else (data.cluster[kept],)
     sides = place[data.a[kept]], place[data.b[kept]], wins[kept, 0], wins[kept, 1]
-    return Comparisons(data.items[used], *sides, np.zeros(kept.sum()), neutral, None, cluster)
+    return Comparisons(data.items[used], *sides, np.zeros(kept.sum()), neutral, clusters=clusters)
 
 
 def _most_compared(games: Comparisons) -> Comparisons:

@@ -3,7 +3,6 @@
 from typing import Any, NamedTuple, Protocol
 
 import numpy as np
-import pandas as pd
 
 from pairrank.arrays import Floats, Ints, sums
 from pairrank.circuit.graph import Graph
@@ -14,12 +13,15 @@ from pairrank.models.links import Link
 
 
 class RowTerms(NamedTuple):
-    """The terms of each row of the data, without its weight, and the edge that it belongs to."""
+    """The terms of each row of the data, without its weight, and the edge that it belongs to.
+
+    For orders, a row is a pair within a `contest`.
+    """
 
     terms: Terms
     edge: Ints
     weight: Floats | None
-    cluster: pd.Categorical | None
+    contest: Ints | None = None
 
     def game_weight(self) -> Floats | float:
         """`Σ u² / Σ u` on each edge: the importance weight of one of its effective games."""

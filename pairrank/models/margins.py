@@ -18,7 +18,7 @@ from pairrank.arrays import Floats, sums
 from pairrank.models.base import Blur, RowTerms
 from pairrank.models.information import Terms
 from pairrank.models.outcomes import blur_slope
-from pairrank.models.paired import PairedModel, with_home
+from pairrank.models.paired import PairedModel, with_covariates
 
 UNREACHED = 100.0  # The handicap beyond the widest margin.
 GAP_QUANTILES, HANDICAPS_TRIED, WIDEST_LUCK = 64, 256, 15.0
@@ -61,12 +61,14 @@ class MarginModel(PairedModel):
         rows = self._row_terms(parameters, 1 if blur is None else blur.slope[pairs.edge])
         rows = rows if weight is None else rows.scaled(weight)
         terms = rows.summed(pairs.edge, len(pairs.games))
-        return with_home(terms if blur is None else terms.blurred(*blur), pairs.side)
+        return with_covariates(terms if blur is None else terms.blurred(*blur), pairs.covariates)
 
     def rows(self, parameters: Floats) -> RowTerms:
-        data, edge, side = self.data, self.pairs.edge, self.pairs.side
-        terms = with_home(self._row_terms(parameters, 1), None if side is None else side[edge])
-        return RowTerms(terms, edge, data.row_weight, data.cluster)
+        data, edge = self.data, self.pairs.edge
+        terms = with_covariates(
+            self._row_terms(parameters, 1), self.pairs.covariates.take(edge, axis=1)
+        )
+        return RowTerms(terms, edge, data.row_weight)
 
     def _row_terms(self, parameters: Floats, slope: Floats | float) -> Terms:
         gaps, games = self.gaps(parameters)[self.pairs.edge], self.data.row_games

@@ -17,8 +17,10 @@ from pairrank.models.links import LOGIT, Link, davidson_chances
 
 @dataclass(frozen=True, eq=False)
 class PairedModel:
-    """`a` beats `b` with chance `link(s_a - s_b + side · home)`. See `Likelihood`.
+    """`a` beats `b` with chance `link(s_a - s_b + Σ effect · covariate)`. See `Likelihood`.
 
+    The covariates are those of the data, and with `home` one more that is 1 unless the ground is
+    neutral. Each is divided by its `units`, so that the solver sees them all at one size.
     A tie is half a win each, or with `davidson` a third outcome whose effect is `log ν`.
     """
 
@@ -33,7 +35,20 @@ class PairedModel:
 
     @cached_property
     def pairs(self) -> Pairs:
-        return self.data.pairs_by_venue if self.home else self.data.pairs
+        data = self.data
+        if not data.covariates:
+            return data.pairs_by_venue if self.home else data.pairs
+        values = [data.at_home] * self.home + list(data.covariates.values())
+        return data.pairs_by(np.array(values) / np.array(list(self.units.values()))[:, None])
+
+    @cached_property
+    def units(self) -> dict[str, float]:
+        """The root mean square of each covariate, by the name of its effect."""
+        games, units = self.data.row_games, {"home": 1.0} if self.home else {}
+        for name, values in self.data.covariates.items():
+            largest = np.abs(values[games > 0]).max(initial=0) or 1  # Its square could overflow.
+            units[name] = largest * np.sqrt(np.average((values / largest) ** 2, weights=games)) or 1
+        return units
 
     @property
     def graph(self) -> Graph:
@@ -41,7 +56,7 @@ class PairedModel:
 
     @property
     def effects(self) -> tuple[str, ...]:
-        return ("home",) * self.home + ("tie",) * self.davidson
+        return (*self.units, *["tie"] * self.davidson)
 
     @property
     def schedule(self) -> Floats:
@@ -54,10 +69,21 @@ class PairedModel:
             return pairs.wins_a, pairs.wins_b
         return pairs.wins_a + pairs.ties / 2, pairs.wins_b + pairs.ties / 2
 
+    @cached_property
+    def evenness(self) -> Floats:
+        """`Σ y (1 - y)` over each edge's results `y`: a quarter for a tie, and 0 for a win."""
+        data, of_ties = self.data, self.pairs.ties / 4
+        if not data.has_shares:
+            return of_ties
+        split = data.wins_a * data.wins_b / np.maximum(data.row_games, 1)
+        split *= 1 if data.row_weight is None else data.row_weight
+        return of_ties + sums(self.pairs.edge, split, len(of_ties))
+
     def gaps(self, parameters: Floats) -> Floats:
-        """The gap on each edge, first-side effect included."""
-        gaps, side = self.graph.gaps(parameters), self.pairs.side
-        return gaps if side is None else gaps + side * effects_by_name(self, parameters)["home"]
+        """The gap on each edge, with the effects of the covariates."""
+        gaps, covariates = self.graph.gaps(parameters), self.pairs.covariates
+        effects = parameters[self.graph.n :][: len(covariates)]
+        return gaps + effects @ covariates if len(covariates) else gaps
 
     def terms(self, parameters: Floats, blur: Blur | None = None) -> Terms:
         pairs, gaps = self.pairs, self.gaps(parameters)
@@ -66,14 +92,14 @@ class PairedModel:
             terms = self._game_terms(parameters, gaps, pairs.wins_a, pairs.wins_b, pairs.ties)
         else:
             terms = Terms.without_effects(*self.link.derivatives(gaps, *self.wins))
-        return with_home(terms if blur is None else terms.blurred(*blur), pairs.side)
+        return with_covariates(terms if blur is None else terms.blurred(*blur), pairs.covariates)
 
     def rows(self, parameters: Floats) -> RowTerms:
-        data, edge, side = self.data, self.pairs.edge, self.pairs.side
+        data, edge = self.data, self.pairs.edge
         gaps = self.gaps(parameters)[edge]
         terms = self._game_terms(parameters, gaps, *data.oriented_wins(), data.ties)
-        terms = with_home(terms, None if side is None else side[edge])
-        return RowTerms(terms, edge, data.row_weight, data.cluster)
+        terms = with_covariates(terms, self.pairs.covariates.take(edge, axis=1))
+        return RowTerms(terms, edge, data.row_weight)
 
     def virtual_terms(self, parameters: Floats, games: Floats) -> Terms:
         """They say who wins a decisive game, and nothing of how often games are tied."""
@@ -84,7 +110,7 @@ class PairedModel:
             decisive = 0 * half if pairs.wins_a.any() or pairs.wins_b.any() else half
             more = self._game_terms(parameters, gaps, decisive, decisive, 0 * half)
             terms = Terms(terms.flow + more.flow, terms.conductance + more.conductance, *more[2:])
-        return with_home(terms, pairs.side)
+        return with_covariates(terms, pairs.covariates)
 
     def per_contest(self, values: Floats) -> Floats:
         return values / np.maximum(self.pairs.games, 1)
@@ -103,14 +129,16 @@ class PairedModel:
                 self.link.gap(np.minimum(wins_a, wins_b) / pairs.games), wins_a - wins_b
             )
             conductance = self.link.derivatives(gap, wins_a, wins_b)[1]
-            return with_home(Terms.without_effects(conductance * gap, conductance), pairs.side)
+            return with_covariates(
+                Terms.without_effects(conductance * gap, conductance), pairs.covariates
+            )
         gap, tie = np.log(wins_a / wins_b), ties[0] / np.sqrt(wins_a * wins_b)
         terms = davidson_terms(gap, tie, wins_a, wins_b, ties[0])
         terms = terms._replace(
             flow=terms.conductance * gap + terms.coupling[0] * np.log(tie),
             effect_flow=terms.coupling * gap + terms.corner[0] * np.log(tie),
         )
-        return with_home(terms, pairs.side)
+        return with_covariates(terms, pairs.covariates)
 
     def _game_terms(
         self, parameters: Floats, gaps: Floats, wins_a: Floats, wins_b: Floats, ties: Floats
@@ -145,12 +173,16 @@ def davidson_terms(
     )
 
 
-def with_home(terms: Terms, side: Floats | None) -> Terms:
-    """Put the first-side effect before the others, by the chain rule."""
-    if side is None:
+def with_covariates(terms: Terms, covariates: Floats) -> Terms:
+    """Put the effects of the covariates before the others, by the chain rule."""
+    if not (count := len(covariates)):
         return terms
-    coupling = np.vstack([terms.conductance * side, terms.coupling])
-    corner = np.pad(terms.corner, [(1, 0), (1, 0), (0, 0)])
-    corner[0] = corner[:, 0] = coupling * side
-    effect_flow = np.vstack([terms.flow * side, terms.effect_flow])
+    coupling = np.vstack([terms.conductance * covariates, terms.coupling])
+    corner = np.empty((len(coupling), *coupling.shape))
+    np.multiply(covariates[:, None], coupling, out=corner[:count])
+    corner[count:, :count], corner[count:, count:] = (
+        corner[:count, count:].swapaxes(0, 1),
+        terms.corner,
+    )
+    effect_flow = np.vstack([terms.flow * covariates, terms.effect_flow])
     return Terms(terms.flow, terms.conductance, effect_flow, coupling, corner)

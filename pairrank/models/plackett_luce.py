@@ -7,10 +7,9 @@ One choice with chances `p` has information `diag(p) - p pᵀ`. That is a Laplac
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from pairrank.arrays import Floats, Ints, distinct, sums
 from pairrank.circuit.graph import Graph
@@ -19,20 +18,11 @@ from pairrank.errors import InputError
 from pairrank.models.base import Blur, RowTerms
 from pairrank.models.information import Terms
 from pairrank.models.links import LOGIT, Link
+from pairrank.models.stages import Block
 
 # The stages of one order overlap, so its leverage counts for less, by this power of their number.
 # It is the least at which a lone order, of any length, is no evidence of a wide spread.
 OVERLAP = 0.7
-
-
-class Block(NamedTuple):
-    """The contests of one size: a row each, and a column for each place."""
-
-    contests: Ints
-    members: Ints
-    is_placed: Floats
-    ahead: Ints
-    behind: Ints
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,16 +41,11 @@ class PlackettLuceModel:
     @classmethod
     def of(cls, data: Orders) -> "PlackettLuceModel":
         """Lay out every pair within every contest as a row."""
-        starts, n = np.cumsum(data.sizes) - data.sizes, len(data.items)
-        counted = _repeats(data) > 0
+        n, counted = len(data.items), _repeats(data) > 0
         if not counted.any():
-            raise InputError("there are no comparisons: every count is zero")
-        blocks = []
-        for size in np.unique(data.sizes[counted]):
-            contests = np.flatnonzero((data.sizes == size) & counted)
-            members = data.members[starts[contests, None] + np.arange(size)]
-            is_placed = (np.arange(size) < data.placed[contests, None]).astype(float)
-            blocks.append(Block(contests, members, is_placed, *np.triu_indices(size, 1)))
+            raise InputError("there are no comparisons: no contest has a count and a winner")
+        sizes = np.unique(data.sizes[counted])
+        blocks = [Block.of(data, np.flatnonzero((data.sizes == size) & counted)) for size in sizes]
         first = np.concatenate([b.members[:, b.ahead].ravel() for b in blocks])
         second = np.concatenate([b.members[:, b.behind].ravel() for b in blocks])
         keys, edge = distinct(np.minimum(first, second) * n + np.maximum(first, second), n * n)
@@ -77,7 +62,7 @@ class PlackettLuceModel:
 
     @cached_property
     def wins(self) -> tuple[Floats, Floats]:
-        won = np.concatenate([b.is_placed[:, b.ahead].ravel() for b in self.blocks])
+        won = np.concatenate([1.0 * b.is_won.ravel() for b in self.blocks])
         won *= _repeats(self.data)[self.contest]
         forward = won * (self.sign > 0)
         return sums(self.edge, forward), sums(self.edge, won - forward)
@@ -92,20 +77,15 @@ class PlackettLuceModel:
     def rows(self, parameters: Floats, slope: Floats | None = None) -> RowTerms:
         """A row is a pair within a contest. Each contest sees the scores times its `slope`."""
         flows, conductances = [], []
-        for contests, members, is_placed, ahead, behind in self.blocks:
-            scores = parameters[members] * (1 if slope is None else slope[contests, None])
-            # In logarithms, since one long order can span more than floating point does.
-            remaining = np.logaddexp.accumulate(scores[:, ::-1], axis=1)[:, ::-1]
-            stages = np.logaddexp.accumulate(np.where(is_placed, -2 * remaining, -np.inf), axis=1)
-            rival = self.data.count[contests, None] * np.exp(
-                scores[:, behind] - remaining[:, ahead]
-            )
-            flows.append((rival * is_placed[:, ahead]).ravel())
-            conductances.append((rival * np.exp(scores + remaining + stages)[:, ahead]).ravel())
+        for block in self.blocks:
+            stretch = 1 if slope is None else slope[block.contests, None]
+            flow, conductance = block.terms(stretch * parameters[block.members])
+            flows.append((flow * self.data.count[block.contests, None]).ravel())
+            conductances.append((conductance * self.data.count[block.contests, None]).ravel())
         terms = Terms.without_effects(
             self.sign * np.concatenate(flows), np.concatenate(conductances)
         )
-        return RowTerms(terms, self.edge, *self._annotations)
+        return RowTerms(terms, self.edge, self._weight, self.contest)
 
     def empirical(self) -> Terms:
         """Generalised least squares on the log counts of who was chosen from each candidate set.
@@ -132,7 +112,7 @@ class PlackettLuceModel:
 
     def per_contest(self, values: Floats) -> Floats:
         totals = sums(self.contest, self._shares * values[self.edge], len(self.data.sizes))
-        return totals / (self.data.sizes - 1) / self.data.placed**OVERLAP
+        return totals / (self.data.sizes - 1) / np.maximum(self.data.placed, 1) ** OVERLAP
 
     @cached_property
     def _shares(self) -> Floats:
@@ -142,18 +122,16 @@ class PlackettLuceModel:
         return own / self.schedule[edge] / np.maximum(_repeats(self.data), 1)[self.contest]
 
     @cached_property
-    def _annotations(self) -> tuple[Floats | None, pd.Categorical | None]:
-        weight, cluster = self.data.row_weight, self.data.cluster
-        return (
-            None if weight is None else weight[self.contest],
-            None if cluster is None else cluster[self.contest],
-        )
+    def _weight(self) -> Floats | None:
+        return None if self.data.row_weight is None else self.data.row_weight[self.contest]
 
     def _choice_counts(self) -> Iterator[tuple[Ints, Floats, Floats]]:
         """For each size of set: the distinct sets, each member's wins, and half of one choice."""
         data, repeats = self.data, _repeats(self.data)
         if (data.placed * data.sizes**2.0).sum() > 20 * MOST_PAIRS:
             raise InputError("these orders are too long for least squares; use the default method")
+        if any(block.is_placed.sum() < np.count_nonzero(block.beaten) for block in self.blocks):
+            raise InputError("least squares takes no shared place but the last; use the default")
         for size in range(2, data.sizes.max() + 1):
             stages = [
                 (
@@ -175,4 +153,4 @@ class PlackettLuceModel:
 
 
 def _repeats(data: Orders) -> Floats:
-    return data.count if data.row_weight is None else data.count * data.row_weight
+    return data.row_games if data.row_weight is None else data.row_games * data.row_weight

@@ -3,7 +3,7 @@
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 import pyarrow as pa
@@ -13,8 +13,10 @@ from pairrank.data.orders import Orders
 from pairrank.errors import InputError, listing
 from pairrank.reading.calendar import Calendar
 from pairrank.reading.columns import quoted, tidy
+from pairrank.reading.covariates import as_covariates
 from pairrank.reading.dates import ORDERS
 from pairrank.reading.layouts import Layout, Request, UnknownHeaderError, recognise
+from pairrank.reading.notes import with_notes
 from pairrank.reading.repeats import refuse_counts
 from pairrank.reading.results import Rows
 from pairrank.reading.sources import open_tables
@@ -35,12 +37,17 @@ def read(
     loser: str | None = None,
     orders: Sequence[str] | None = None,
     places: Sequence[str] | None = None,
+    shown: Sequence[str] | None = None,
+    best: str | None = None,
+    worst: str | None = None,
     labels: Sequence[Any] | None = None,
     draws: str | Sequence[str] | None = None,
     neutral: str | None = None,
     count: str | None = None,
     weight: str | None = None,
-    cluster: str | None = None,
+    cluster: str | Sequence[str] | None = None,
+    judge: str | None = None,
+    covariates: Any = None,
     date: str | bool | None = None,
     date_order: str | None = None,
     ignore: str | Sequence[str] | None = None,
@@ -58,19 +65,28 @@ def read(
         source: A path, `"-"` for standard input, or a stream, holding CSV, TSV, JSON Lines,
             Parquet or a workbook; or a pandas or polars frame.
         items: The two columns of items. The first is the home or left side.
-        outcome: The column that says who won: a side, an item's name, a tie, or 1, 0.5 or 0.
+        outcome: The column that says who won: a side, an item's name, a tie, a verdict such as
+            `A>>B`, or the first side's share of a win, from 0 to 1.
         scores: The two sides' scores. The higher wins, and a row with neither is left out.
         wins: How often each side won.
         winner: The column of winners' names, beside either `loser` or `items`.
         loser: The column of losers' names.
         orders: The contest, the place and the item, for finishing orders.
         places: The columns of the first, the second and so on, where a row is a whole contest.
+        shown: The columns of a set of items, of which one was chosen as the `best`.
+        best: The best of those shown: its name, its position from 1, or its column's heading.
+        worst: The worst of them, if that was asked too.
         labels: The outcomes that mean a win for the first side, for the second, and then ties.
         draws: Counts of ties beside `wins`; otherwise a column that is true for a tie.
         neutral: A column that is true where neither side had the first side's advantage.
         count: How many times each row happened.
         weight: How much each row matters. Weights add no information.
-        cluster: A label, such as the voter, shared by rows that are not independent.
+        cluster: A label, such as the voter, shared by rows that are not independent. Or a
+            list of up to four such columns.
+        judge: Who judged each row, where no column is called `judge`, `voter` or the like.
+        covariates: A list of what may favour the first side. Each is a column of numbers or of
+            yes and no, or a pair of columns to take the difference of:
+            `["rested", ("length_a", "length_b")]`.
         date: When each row was played, or `False` to read no dates. They may be written with
             numbers or month names, or be years, seasons, spreadsheet dates or Unix times.
         date_order: `"dmy"`, `"mdy"` or `"ymd"`, where 03/04/26 could be read in two ways.
@@ -88,9 +104,10 @@ def read(
         'Read 2 rows on 3 items as winner and loser (winner, loser).'
     """
     try:
-        results = (items, outcome, scores, wins, winner, loser, orders, places)
+        results = (items, outcome, scores, wins, winner, loser, orders, places, shown, best, worst)
+        measures = as_covariates(covariates)
         extras = (draws, neutral, count, weight, cluster, None if isinstance(date, bool) else date)
-        request = Request(*map(_texts, (*results, *extras, ignore)))
+        request = Request(*map(_texts, (*results, *extras, judge, [*chain(*measures)], ignore)))
         words = _texts(labels)
         if decimal not in (None, ".", ","):
             raise InputError("--decimal is either . or ,")
@@ -102,11 +119,14 @@ def read(
             raise InputError("--labels applies only to a column of outcomes; give --outcome")
         dates = [] if date is False else layout.dates
         counts = [name for name in layout.unused.get("count", ()) if name not in layout.columns]
-        column, more = table.columns([*layout.columns, *chain(*dates), *counts])
+        beside = [*chain(*dates), *layout.labels.values(), *layout.spelt, *counts]
+        column, more = table.columns([*layout.columns, *beside])
         columns = {name: column(name) for name in layout.columns}
         rows = Rows(layout, columns, words, decimal, table.commas_separate, exact_names)
         calendar = Calendar(dates, column, date_order, named=bool(request.date))
-        data = rows.results(calendar)
+        spelt = iter(layout.spelt)
+        measures = [tuple(islice(spelt, len(names))) for names in measures]
+        data = with_notes(rows.results(), rows, column, calendar, measures)
         for name in counts:
             refuse_counts(column(name))
         if date is False and layout.dates and key(name := layout.dates[0][0]) not in TIMES:
@@ -117,7 +137,7 @@ def read(
         if " --" in f" {error}":  # Only a traceback shows a note, so the command's users never do.
             error.add_note('In Python the options are keywords: --items a b is items=("a", "b").')
         raise
-    return replace(data, source=_summary(rows, calendar, len(data.items), [*remarks, *more]))
+    return replace(data, source=_summary(data, rows, calendar, [*remarks, *more]))
 
 
 def _texts(value: Any) -> tuple[str, ...]:
@@ -147,18 +167,24 @@ def _find_table(sheets: dict[str, Iterable[Table]], request: Request) -> tuple[T
     return found.popitem()[1]
 
 
-def _summary(rows: Rows, calendar: Calendar, items: int, remarks: list[str]) -> str:
-    layout = rows.layout
+def _summary(data: Comparisons | Orders, rows: Rows, calendar: Calendar, remarks: list[str]) -> str:
+    layout, items = rows.layout, len(data.items)
+    labels = {
+        role: (name,) for role, name in layout.labels.items() if getattr(data, role) is not None
+    }
+    notes = {"covariates": layout.spelt, "date": calendar.used} | labels
     reading = layout.readings[0]
     shown = ", ".join(reading.columns)
+    ends = "best and worst" if len(reading.columns) > 1 else "best"
     parts = {
         "loser": [f"winner and loser ({shown})"],
         "orders": [f"finishing orders ({shown})"],
         "places": [f"finishing orders, best first ({shown})"],
+        "best": [f"sets ({', '.join(layout.items)})", f"{ends} ({shown})"],
     }.get(reading.kind, [f"items ({', '.join(layout.items)})", f"{reading.kind} ({shown})"])
     parts += [
         f"{'any draws' if role == 'remarks' else role} ({', '.join(names)})"
-        for role, names in (layout.extras | {"date": calendar.used}).items()
+        for role, names in (layout.extras | notes).items()
         if names
     ]
     clauses = [

@@ -4,12 +4,13 @@ import shlex
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pairrank.arrays import Dates, Ints, sums
+from pairrank.arrays import Dates, Ints
 from pairrank.errors import InputError
 from pairrank.reading.columns import Column, quoted
 from pairrank.reading.dates import read_dates
@@ -41,7 +42,9 @@ class Calendar:
                 way_out = f"--date {shlex.quote(names[0])} would say why"
                 self.remarks.append(f"found no dates in column {quoted(names[0])} ({way_out})")
             # A year that varies within a contest is the entrant's own, such as a wine's vintage.
-            if days is None or (is_vague and contest is not None and _varies(days[rows], contest)):
+            if days is None or (
+                is_vague and contest is not None and varies_within(days[rows], contest)
+            ):
                 continue
             self.used, self.days = names, days
             return days[rows]
@@ -64,6 +67,8 @@ def _joined(parts: list[Column]) -> Column:
     return Column.of(parts[0].name, pc.binary_join_element_wise(*cells, "-"), parts[0].locate)
 
 
-def _varies(days: Dates, contest: Ints) -> bool:
-    numbers = days.view(np.int64).astype(float)
-    return bool((sums(contest, numbers)[contest] != numbers * np.bincount(contest)[contest]).any())
+def varies_within(values: Any, contest: Ints) -> bool:
+    """Whether the entrants of any one contest have different values."""
+    of_one = np.empty(contest.max() + 1, values.dtype)
+    of_one[contest] = values
+    return bool((of_one[contest] != values).any())

@@ -1,4 +1,4 @@
-"""Finishing orders: a row for each entrant, or a row for each contest with a column a place."""
+"""Finishing orders: a row for each entrant, or a row for each contest or set that was shown."""
 
 import re
 from collections.abc import Sequence
@@ -9,11 +9,13 @@ import numpy as np
 import pandas as pd
 import pyarrow.compute as pc
 
-from pairrank.arrays import Floats, Ints, sums
+from pairrank.arrays import Flags, Floats, Ints, sums
 from pairrank.data.orders import Orders
 from pairrank.errors import EntryError, InputError
 from pairrank.reading.columns import Column, Locate, rewrite
 from pairrank.reading.names import read_names
+from pairrank.reading.outcomes import item_named
+from pairrank.reading.spellings import key
 
 NOT_FINISHED = ("dnf", "ret", "retired", "dq", "dsq", "nc")
 NOT_STARTED = ("dns",)
@@ -49,10 +51,64 @@ def entries_by_place(columns: Sequence[Column], exact_names: bool) -> Entries:
     return row, row, place.astype(float), pd.Categorical.from_codes(np.concatenate(codes), names)
 
 
-def to_orders(entries: Entries, locate: Locate, **by_row: Any) -> Orders:
-    """The orders, or a refusal that gives the line. `by_row` holds counts, weights and clusters."""
+def entries_by_choice(
+    shown: Sequence[Column], ends: Sequence[Column], exact_names: bool
+) -> Entries:
+    """As `entries_by_place`, from the best of each set and any worst. The rest are level."""
+    filled = np.array([~column.spread(column.empty) for column in shown])
+    present = [column.select(own) for column, own in zip(shown, filled, strict=True) if own.any()]
+    names, codes = read_names(*present, exact=exact_names)
+    items = np.full(filled.shape, -2)
+    items[filled] = np.concatenate(codes)
+    best, *worst = _positions(ends, shown, items, names, exact_names)
+    for column, own in zip(ends[1:], worst, strict=True):
+        if (same := (own & best).any(axis=0)).any():
+            column.refuse(same.argmax(), "which is also the best; correct it or delete the row")
+    row, places = np.nonzero(filled)[1], 2.0 - best + sum(worst)
+    return row, row, places[filled], pd.Categorical.from_codes(items[filled], names)
+
+
+def _positions(
+    ends: Sequence[Column], shown: Sequence[Column], items: Ints, names: pd.Index, exact: bool
+) -> list[Flags]:
+    """Mark the cell of each row that was chosen: by its item, by its number, or by its heading."""
+    tries = [[items == end.spread(item_named(end, names)) for end in ends]]
+    for labels in [] if exact else [range(1, len(shown) + 1), [key(c.name) for c in shown]]:
+        place = {str(label): k for k, label in enumerate(labels)}
+        chosen = [end.spread([place.get(key(word), -1) for word in end.words]) for end in ends]
+        tries.append([(np.arange(len(shown))[:, None] == k) & (items >= 0) for k in chosen])
+    found = [np.array([marks.any(axis=0) for marks in own]) for own in tries]
+    complete = [own for own, is_found in zip(tries, found, strict=True) if is_found.all()]
+    if not complete:
+        row, end = np.argwhere(~max(found, key=np.count_nonzero).T)[0]
+        ends[end].refuse(row, "which is not one of the row's items; correct it or delete the row")
+    if (differ := np.not_equal(complete[0], complete[-1]).any(axis=1)).any():
+        row, end = np.argwhere(differ.T)[0]
+        ends[end].refuse(
+            row, "which could be an item or a position; --exact-names takes it for an item"
+        )
+    return complete[0]
+
+
+def refuse_merged(column: Column, places: Floats, contest: Ints) -> None:
+    """Two races under one name have the places 1, 1, 2, 2, 3, 3, and are no triple dead heat.
+
+    Tiers on a ballot may look so by chance, but then other ballots share places in other ways.
+    """
+    first, second, third = (sums(contest, places == place) for place in (1, 2, 3))
+    is_doubled = (first > 1) & (second == first) & (third == first)
+    if is_doubled.any() and np.array_equal(is_doubled, (first > 1) | (second > 1) & (third > 0)):
+        problem = "as is another place in this contest; if these are two contests, name them apart"
+        column.refuse(
+            is_doubled[contest].argmax(), f"{problem}, or else write shared places 1, 1, 3, 3"
+        )
+
+
+def to_orders(entries: Entries, locate: Locate, clusters: Sequence[Any], **by_row: Any) -> Orders:
+    """The orders, or a refusal that gives the line. `by_row` holds counts and weights."""
     rows, contest, place, item = entries
     given = {name: values[rows] for name, values in by_row.items() if values is not None}
+    given["cluster"] = [labels[rows] for labels in clusters]
     try:
         return Orders.from_places(contest, place, item, **given)
     except EntryError as error:

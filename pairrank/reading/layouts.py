@@ -4,8 +4,9 @@ import re
 import shlex
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from itertools import count, islice, product, takewhile
+from itertools import chain, count, islice, product, takewhile
 
+from pairrank.data.notes import MOST_CLUSTERINGS
 from pairrank.errors import InputError, listing
 from pairrank.reading import spellings as known
 from pairrank.reading.columns import quoted
@@ -19,7 +20,9 @@ OPTIONS_FOR_COLUMNS = (
 
 
 DATE_WORD = re.compile(r"(?i)(?<![a-z])date(?![a-z])")
-RESULTS = ("outcome", "scores", "wins", "winner", "orders", "places")
+RESULTS = ("outcome", "scores", "wins", "winner", "orders", "places", "best")
+CONTESTS = {"orders", "places", "best"}
+ANY_NUMBER = ("places", "shown", "draws", "cluster", "covariate", "ignore")
 
 
 class UnknownHeaderError(InputError):
@@ -38,27 +41,34 @@ class Request:
     loser: tuple[str, ...] = ()
     orders: tuple[str, ...] = ()
     places: tuple[str, ...] = ()
+    shown: tuple[str, ...] = ()
+    best: tuple[str, ...] = ()
+    worst: tuple[str, ...] = ()
     draws: tuple[str, ...] = ()
     neutral: tuple[str, ...] = ()
     count: tuple[str, ...] = ()
     weight: tuple[str, ...] = ()
     cluster: tuple[str, ...] = ()
     date: tuple[str, ...] = ()
+    judge: tuple[str, ...] = ()
+    covariate: tuple[str, ...] = ()
     ignore: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         sizes = {"items": 2, "scores": 2, "wins": 2, "orders": 3}
         for option, names in vars(self).items():
             size = sizes.get(option, 1)
-            if names and option not in ("places", "draws", "ignore") and len(names) != size:
+            if names and option not in ANY_NUMBER and len(names) != size:
                 raise InputError(f"--{option} takes {size} column{'s' * (size > 1)}")
-        if len(self.places) == 1:
-            raise InputError("--places takes two or more columns")
+        if 1 in (len(self.places), len(self.shown)):
+            raise InputError("--places and --shown take two or more columns")
+        if len(self.cluster) > MOST_CLUSTERINGS:
+            raise InputError(f"--cluster takes at most {MOST_CLUSTERINGS} columns")
         results = [option for option in RESULTS if getattr(self, option)]
         if len(results) > 1:
             raise InputError(f"give only one of {listing([f'--{o}' for o in results])}")
-        if self.items and (self.loser or self.orders or self.places):
-            raise InputError("--items does not go with --loser, --orders or --places")
+        if self.items and (self.loser or self.orders or self.places or self.best):
+            raise InputError("--items does not go with --loser, --orders, --places or --best")
         if self.loser and not self.winner:
             raise InputError("--loser needs --winner")
 
@@ -84,6 +94,8 @@ class Layout:
     `both_sides`, a game may have a row from the point of view of each side. `turned` says that
     the items were recognised, and that the second stands first in the header. Each of `dates` is
     a column that may hold the dates, or those of the year, month and day. The likeliest is first.
+    `labels` names the columns of the `judge` and the `prompt`, and `spelt` gives the header's
+    spelling of each covariate's column.
     """
 
     items: tuple[str, ...]
@@ -94,10 +106,12 @@ class Layout:
     both_sides: bool
     turned: bool
     dates: list[tuple[str, ...]]
+    labels: dict[str, str]
+    spelt: tuple[str, ...]
 
     @property
     def columns(self) -> list[str]:
-        """Every column that is used, once, but for the dates."""
+        """Every column that is used, once, but for those that `notes` reads."""
         groups = [self.items, *(r.columns for r in self.readings), *self.extras.values()]
         return list(dict.fromkeys(name for group in groups for name in group))
 
@@ -145,13 +159,17 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
     whole = Header(names)
     asked = {o: tuple(map(whole.named, wanted)) for o, wanted in vars(request).items() if wanted}
     ignored = asked.pop("ignore", ())
-    # A date may name a contest or a cluster too.
-    taken = [n for option, own in asked.items() if option not in ("cluster", "date") for n in own]
-    for name in (*taken, *asked.get("cluster", ()), *asked.get("date", ())):
+    # A date or a judge may name a contest or a cluster too.
+    taken = [
+        n for role, own in asked.items() if role not in ("cluster", "date", "judge") for n in own
+    ]
+    for name in chain(*asked.values()):
         if taken.count(name) + (name in ignored) > 1:
             raise InputError(f"column {quoted(name)} is named twice; give it one part")
     free = Header([name for name in names if name not in taken and name not in ignored])
-    found = _pairwise(free, asked) if not asked.keys() & {"orders", "places"} else None
+    if not asked.keys() & {"items", "loser", *CONTESTS}:
+        _refuse_partners(free)
+    found = _choices(free, asked) or (None if asked.keys() & CONTESTS else _pairwise(free, asked))
     items, readings, sided = found or _orders(free, asked, whole)
     both_sides = "items" not in asked and tuple(map(key, items)) in known.OPPONENT_PAIRS
     sided &= not both_sides
@@ -160,11 +178,13 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
     extras = {option: own for option, own in asked.items() if option in EXTRAS}
     if "neutral" in asked and not sided:
         raise InputError("--neutral needs a first and a second side, which these columns lack")
-    if "draws" in asked and kinds <= {"orders", "places", "scores"}:
+    if "covariate" in asked and kinds <= CONTESTS:
+        raise InputError("--covariate needs games between two sides, and not finishing orders")
+    if "draws" in asked and kinds <= {*CONTESTS, "scores"}:
         raise InputError(f"--draws does not go with {readings[0].kind}, which show their own ties")
     if sided and "neutral" not in asked and (neutral := free.find(known.NEUTRAL)):
         extras["neutral"] = _only("neutral", [(name,) for name in neutral])
-    if "draws" not in asked and kinds - {"orders", "places", "scores"}:
+    if "draws" not in asked and kinds - {*CONTESTS, "scores"}:
         extras["draws"] = free.find(known.DRAWS + known.MORE_DRAWS)
         for name in (
             free.find(["ties", "draws"]) if "count" in asked and "wins" not in kinds else ()
@@ -187,8 +207,11 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
     unused["date"] = () if dates else tuple(filter(DATE_WORD.search, free.names))
     unused = {option: own for option, own in unused.items() if option not in asked}
     turned = "items" not in asked and names.index(items[0]) > names.index(items[1])
-    layout = Layout(items, readings, sided, extras, unused, both_sides, turned, dates)
-    for name in (*layout.columns, *asked.get("date", ())):
+    ranked = items[1:] if "orders" in kinds else items  # A judge may name the contests.
+    labels = _labels(Header([n for n in names if n not in (*ranked, *ignored)]), asked)
+    notes = dates, labels, asked.get("covariate", ())
+    layout = Layout(items, readings, sided, extras, unused, both_sides, turned, *notes)
+    for name in chain(layout.columns, *asked.values()):
         if names.count(name) > 1:
             raise InputError(f"{names.count(name)} columns are called {quoted(name)}; rename one")
     return layout
@@ -232,6 +255,40 @@ def _pairwise(header: Header, asked: Asked) -> Found | None:
     return None
 
 
+def _choices(header: Header, asked: Asked) -> Found | None:
+    """The best of a set that was shown, and perhaps the worst."""
+    is_asked = bool(asked.keys() & {"shown", "best", "worst"})
+    if not is_asked and asked.keys() & {"items", *RESULTS}:
+        return None
+    shown = asked.get("shown") or tuple(n for n in header.names if known.SHOWN.fullmatch(key(n)))
+    best, worst = (asked.get(end) or header.find(keys)[:1] for end, keys in known.ENDS.items())
+    if best and len(shown) >= (2 if is_asked else 3):
+        return shown, [Reading("best", best + worst)], False
+    if is_asked:
+        raise header.unknown("found no set with its best", "give --shown COL COL ... --best COL")
+    return None
+
+
+def _labels(header: Header, asked: Asked) -> dict[str, str]:
+    def first(words: Iterable[str], ends: Iterable[str]) -> tuple[str, ...]:
+        return header.find(word + end for word, end in product(words, ends))
+
+    judges = asked.get("judge") or first(known.JUDGES + known.MORE_JUDGES, ("", "name", "id"))
+    found = {"judge": judges, "prompt": first(known.PROMPTS, ("id", "", "text"))}
+    return {role: names[0] for role, names in found.items() if names}
+
+
+def _refuse_partners(header: Header) -> None:
+    members = [name for name in header.names if known.ONE_OF_A_SIDE.fullmatch(key(name))]
+    partners = [name for name in header.names if known.PARTNER.fullmatch(key(name))]
+    if len(members) >= 4 or len(partners) >= 2:
+        shown = listing([quoted(name) for name in partners or members])
+        raise InputError(
+            f"columns {shown} look like sides of several players, which are not supported; to "
+            "rank whole teams, write each as one name and give their columns with --items"
+        )
+
+
 def _refuse_third(header: Header, items: tuple[str, ...]) -> None:
     for second, third in header.pairs(known.THIRD_PAIRS):
         if second == items[1]:
@@ -251,7 +308,7 @@ def _readings(header: Header, items: tuple[str, ...]) -> list[Reading]:
         *_each("wins", header.pairs([*wins, ("wins", "losses"), ("won", "lost")])),
         *_each("outcome", [(name,) for name in header.find(known.OUTCOMES)]),
     ]
-    return readings or _each("outcome", [(name,) for name in header.find(["score"])])
+    return readings or _each("outcome", [(name,) for name in header.find(["score", *known.SHARES])])
 
 
 def _orders(header: Header, asked: Asked, whole: Header) -> Found:

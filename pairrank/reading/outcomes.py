@@ -52,7 +52,7 @@ def read_outcomes(
     `sides` are the names of the two item columns. `labels` gives the coding outright, `by_name`
     says that the column names the winner, and `tied` marks rows that are known to be ties.
     """
-    named = np.full(len(column.values), -1) if labels else _item_named(column, items)
+    named = np.full(len(column.values), -1) if labels else item_named(column, items)
     winner = column.spread(named) if (named >= 0).any() else None
     vocabulary, named = _vocabulary(column, named)
     words = [_word(text) for text in vocabulary.words]
@@ -110,6 +110,13 @@ def scoreline_margins(column: Column) -> Floats | None:
     lines = [SCORELINE.fullmatch(word) for word in column.words]
     gaps = np.array([abs(int(line[1]) - int(line[2])) for line in lines if line], float)
     return column.spread(gaps) if all(lines) else None
+
+
+def names_second_side(column: Column, sides: Sequence[str]) -> bool:
+    """Whether the column's heading speaks of the second side, as `away_won` does."""
+    heading, parts = key(column.name), re.split(r"[\W_]+", fold(column.name))
+    second = [key(sides[1]), *(sides_of(sides) or ())[1:]]
+    return any(mark in (heading if len(mark) > 1 else parts) for mark in second)
 
 
 def _agreed(column: Column, tries: list[Ints], *, may_be_names: bool) -> Ints:
@@ -186,7 +193,7 @@ def _codings(sides: Sequence[str], words: Sequence[str], names: set[str]) -> lis
     return [common | other for other in others]
 
 
-def _item_named(column: Column, items: pd.Index) -> Ints:
+def item_named(column: Column, items: pd.Index) -> Ints:
     """The item that each distinct value names, in any letter case, or -1."""
     names = pa.array(items).cast(pa.large_string())
     names = names.combine_chunks() if isinstance(names, pa.ChunkedArray) else names
@@ -199,16 +206,14 @@ def _item_named(column: Column, items: pd.Index) -> Ints:
 def _refuse_doubtful_numbers(column: Column, sides: Sequence[str], words: Sequence[str]) -> None:
     """A 1 is the first side's point in a result. In a choice it may be a position counted from
     0, and in a column such as `away_won` it is the second side's point."""
-    heading, parts = key(column.name), re.split(r"[\W_]+", fold(column.name))
-    second = [key(sides[1]), *(sides_of(sides) or ())[1:]]
-    of_second = any(mark in (heading if len(mark) > 1 else parts) for mark in second)
+    heading = key(column.name)
     if "2" in words:
         doubtful, (yes, no) = heading == "score", ("1", "2")
     else:
         truth = {"true", "false"} & set(words)
         yes, no = ("true", "false") if truth else ("1", "-1" if "-1" in words else "0")
         position = heading in CHOICES and no in words and not HALVES & set(words)
-        doubtful = of_second or position
+        doubtful = names_second_side(column, sides) or position
     if doubtful:
         column.forbid(
             np.isin(words, (yes, no)),

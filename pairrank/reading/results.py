@@ -15,18 +15,19 @@ from pairrank.data.comparisons import Comparisons
 from pairrank.data.orders import Orders
 from pairrank.data.pairs import Counts
 from pairrank.errors import InputError, listing
-from pairrank.reading.calendar import Calendar
 from pairrank.reading.columns import Column, fold, quoted
 from pairrank.reading.contests import (
     NOT_FINISHED,
     NOT_STARTED,
     counts_from_zero,
+    entries_by_choice,
     entries_by_place,
     plain_places,
+    refuse_merged,
     to_orders,
 )
-from pairrank.reading.fixtures import unplayed
-from pairrank.reading.layouts import Layout, Reading
+from pairrank.reading.grades import read_shares, without_grades
+from pairrank.reading.layouts import CONTESTS, Layout, Reading
 from pairrank.reading.names import read_names
 from pairrank.reading.numbers import NO_VALUE, read_flags, read_numbers
 from pairrank.reading.outcomes import (
@@ -51,7 +52,8 @@ FIXTURE = "unplayed fixture"
 class Rows:
     """The columns that a layout uses, and the rules for reading them.
 
-    Once the results are read, `kept` and `unplayed` hold the source's rows of each kind.
+    Once the results are read, `kept` and `unplayed` hold the source's rows of each kind. Where
+    a row is an entrant, `contest` holds the number of its contest.
     """
 
     layout: Layout
@@ -64,6 +66,9 @@ class Rows:
     left_out: list[str] = field(default_factory=list)
     parsed: dict[Column, Floats] = field(default_factory=dict)
     unplayed: list[Ints] = field(default_factory=list)
+    contest: Ints | None = None
+    grades: Floats | None = None
+    has_shares: bool = False
     kept: Ints = field(init=False)
 
     def __post_init__(self) -> None:
@@ -72,21 +77,18 @@ class Rows:
     def __len__(self) -> int:
         return len(self.columns[self.layout.items[0]].codes)
 
-    def results(self, calendar: Calendar) -> Comparisons | Orders:
+    def results(self) -> Comparisons | Orders:
         """Read every row, or say why it was left out."""
-        whole = self.columns
         self._require_rows()
         self._leave_out_furniture()
-        contests = self.layout.readings[0].kind in ("orders", "places")
-        if contests:
-            return self._orders(calendar)
-        data = self._comparisons()
-        data = replace(data, date=calendar(self.kept), margin=self._margins())
-        if not self.unplayed:
-            return data
-        sides, rows = [whole[name] for name in self.layout.items], np.concatenate(self.unplayed)
-        neutral = next((whole[name] for name in self._names("neutral")), None)
-        return replace(data, fixtures=unplayed(sides, neutral, calendar.days, np.sort(rows)))
+        return self._orders() if self.layout.readings[0].kind in CONTESTS else self._comparisons()
+
+    def numbers(self, column: Column) -> Floats:
+        """Each distinct value as a number, or NaN."""
+        if column not in self.parsed:
+            commas = self.commas_separate
+            self.parsed[column] = read_numbers(column, self.decimal, commas_separate=commas)
+        return self.parsed[column]
 
     def _leave_out(self, rows: Flags, what: str) -> None:
         if count := np.count_nonzero(rows):
@@ -167,14 +169,14 @@ class Rows:
         neutral = None if layout.sided else np.ones(len(a), bool)
         for name in self._names("neutral"):
             neutral = read_flags(self.columns[name])
-        annotations = neutral, self._weight(), self._cluster()
         has_sides = bool(self._names("neutral") or REAL_SIDES & set(sides_of(layout.items) or ()))
-        data = Comparisons(items, a, b, *counts, *annotations, has_sides=has_sides)
+        data = Comparisons(items, a, b, *counts, neutral, has_sides=has_sides)
+        data = replace(data, weight=self._weight(), clusters=self._clusters())
         if layout.both_sides and (again := mirrored(data, first, second)).any():
             self.layout = replace(layout, both_sides=False)
             self._leave_out(again, "mirrored row")
             return self._comparisons()
-        return data
+        return replace(data, margin=self._margins(data.ties), has_shares=self.has_shares)
 
     def _agreed_counts(self, items: pd.Index, a: Ints, b: Ints) -> tuple[Counts, Flags | None]:
         readings = self.layout.readings
@@ -200,6 +202,10 @@ class Rows:
             wins_a, wins_b = (self._amounts(name) for name in reading.columns)
             draws = [self._amounts(name, empty=0) for name in self._names("draws")]
             return (wins_a, wins_b, sum(draws, np.zeros(len(a)))), None
+        if (shares := self._shares(reading)) is not None:
+            is_tie, is_fixture = shares == 0.5, np.isnan(shares)
+            counts = shares * ~is_tie, (1 - shares) * ~is_tie, 1.0 * is_tie
+            return counts, is_fixture if is_fixture.any() else None
         if reading.kind == "scores":
             outcomes = self._compare_scores(*reading.columns)
         elif reading.kind == "loser":
@@ -217,12 +223,31 @@ class Rows:
         unplayed = outcomes == UNPLAYED
         return (wins_a, wins_b, ties), unplayed if unplayed.any() else None
 
+    def _shares(self, reading: Reading) -> Floats | None:
+        if reading.kind != "outcome" or self.labels:
+            return None
+        column, sides = self.columns[reading.columns[0]], self.layout.items
+        if (shares := read_shares(column, sides, self.numbers)) is None:
+            return None
+        if self.layout.turned:
+            ways = " or ".join(str(Reading("items", order)) for order in (sides[::-1], sides))
+            column.refuse(0, f"which depends on the side that is first; give {ways}")
+        self.has_shares = True
+        self._remark(f"a number is the share of a win for {sides[0]}")
+        return shares
+
+    def _remark(self, remark: str) -> None:
+        self.remarks += [remark] if remark and remark not in self.remarks else []
+
     def _outcomes(self, reading: Reading, items: pd.Index, a: Ints, b: Ints) -> Ints:
         column, sides = self.columns[reading.columns[0]], self.layout.items
         by_name, tied = reading.kind == "winner", self._tied()
+        if not self.labels and (graded := without_grades(column, items)):
+            column, self.grades = graded
+            self._remark("a verdict counts by its direction, and with --by-margin by its grade")
         read = partial(read_outcomes, column, labels=self.labels, by_name=by_name, tied=tied)
         outcomes, remark = read(sides, items, a, b)
-        self.remarks += [remark] if remark and remark not in self.remarks else []
+        self._remark(remark)
         if not self.layout.turned:
             return outcomes
         # Under "away, home", 3-0 could be in the order of the columns or in the usual one.
@@ -243,8 +268,10 @@ class Rows:
                 self.columns[name].refuse(half.argmax(), problem)
         return np.select([x > y, x < y, x == y], [FIRST, SECOND, TIE], UNPLAYED)
 
-    def _margins(self) -> Floats | None:
-        """The size of each win, from two scores or from a scoreline."""
+    def _margins(self, ties: Floats) -> Floats | None:
+        """The size of each win, from two scores, a scoreline or a graded verdict."""
+        if self.grades is not None:
+            return self.grades * (ties == 0)
         for reading in self.layout.readings:
             columns = [self.columns[name] for name in reading.columns]
             if reading.kind == "scores":
@@ -267,23 +294,28 @@ class Rows:
                 column.refuse(doubtful.argmax(), f"which is level beside a winner; {way_out}")
         return tied if marks else None
 
-    def _orders(self, calendar: Calendar) -> Orders:
+    def _orders(self) -> Orders:
         reading = self.layout.readings[0]
         if reading.kind == "places":
             entries = entries_by_place([self.columns[n] for n in reading.columns], self.exact_names)
-            contest = None
+        elif reading.kind == "best":
+            shown, ends = (
+                [self.columns[n] for n in own] for own in (self.layout.items, reading.columns)
+            )
+            entries = entries_by_choice(shown, ends, self.exact_names)
         else:
             places = self._places(reading.columns[1])
             contests, item = (
                 self._categories(self.columns[name], self.exact_names) for name in self.layout.items
             )
-            contest = contests.codes
+            self.contest = contest = contests.codes
+            refuse_merged(self.columns[reading.columns[1]], places, contest)
             if counts_from_zero(self.columns[reading.columns[1]], places, contest):
                 self.remarks.append("place 0 is the best")
             entries = np.arange(len(self)), contest, places, item
         locate = self.columns[reading.columns[0]].locate
-        evidence = {"count": self._count(), "weight": self._weight(), "cluster": self._cluster()}
-        return to_orders(entries, locate, **evidence, date=calendar(self.kept, contest))
+        counts = {"count": self._count(), "weight": self._weight()}
+        return to_orders(entries, locate, self._clusters(), **counts)
 
     def _places(self, name: str) -> Floats:
         if not (column := self.columns[name]).numeric:
@@ -297,11 +329,7 @@ class Rows:
         return list(self.layout.extras.get(role, ()))
 
     def _numbers(self, name: str) -> Floats:
-        column = self.columns[name]
-        if column not in self.parsed:
-            commas = self.commas_separate
-            self.parsed[column] = read_numbers(column, self.decimal, commas_separate=commas)
-        return self.parsed[column]
+        return self.numbers(self.columns[name])
 
     def _amounts(self, name: str, empty: float | None = None) -> Floats:
         column, numbers = self.columns[name], self._numbers(name)
@@ -322,8 +350,8 @@ class Rows:
     def _weight(self) -> Floats | None:
         return next((self._amounts(name) for name in self._names("weight")), None)
 
-    def _cluster(self) -> pd.Categorical | None:
-        return next((self._categories(self.columns[n], True) for n in self._names("cluster")), None)
+    def _clusters(self) -> tuple[pd.Categorical, ...]:
+        return tuple(self._categories(self.columns[n], True) for n in self._names("cluster"))
 
     @staticmethod
     def _categories(column: Column, exact: bool) -> pd.Categorical:

@@ -33,6 +33,18 @@ DRAWS = ("ties", "tie", "tied", "draws", "draw", "drawn", "istie", "isdraw", "wi
 MORE_DRAWS = ("bothbad", "tiebothbad", "tiesbothbad", "winnertiebothbad")
 CONTESTS = ("contest", "race", "event", "heat", "game", "match", "round", "ballot", "ranking")
 JUDGES = ("voter", "judge", "respondent")
+MORE_JUDGES = (
+    *("worker", "annotator", "rater", "reviewer", "assessor", "marker", "grader", "evaluator"),
+    *("participant", "taster", "panelist", "labeler", "labeller", "user"),
+)
+PROMPTS = ("prompt", "question")
+ENDS = {"best": ("best", "most", "mostimportant"), "worst": ("worst", "least", "leastimportant")}
+SHARES = ("share", "winshare", "probability")
+SHOWN = re.compile(f"({'|'.join((*THINGS, 'alternative', 'alt', 'shown'))})(\\d+|[a-z])")
+PARTNER = re.compile(r"\w*(partner|teammate)\w{0,6}")
+ONE_OF_A_SIDE = re.compile(
+    r"((winner|loser|home|away|(team)?[12ab])(player|p)?[12]|player[12][ab])(name)?"
+)
 PLACES = ("place", "position", "pos", "rank", "finish", "placing")
 ORDINALS = (
     *[("first", "winner", "gold"), ("second", "runnerup", "silver"), ("third", "bronze")],

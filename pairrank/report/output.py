@@ -30,11 +30,12 @@ def printable(text: str) -> str:
 
 def describe_effects(effects: dict[str, dict[str, float]], decimals: int) -> list[str]:
     """A line for each fitted effect."""
-    digits = {"home": decimals, "tie": 3}
-    return [
-        f"{EFFECTS[name]}: {fit['estimate']:z.{digits[name]}f} (s.e. {fit['se']:.{digits[name]}f})."
-        for name, fit in effects.items()
-    ]
+    lines = []
+    for name, fit in effects.items():
+        shown = {"home": f"z.{decimals}f", "tie": ".3f"}.get(name, "#.3g")
+        label, each = (EFFECTS[name], "") if name in EFFECTS else (f"Effect of {name}", " a unit")
+        lines.append(f"{label}: {fit['estimate']:{shown}}{each} (s.e. {fit['se']:{shown}}).")
+    return lines
 
 
 def as_json(name: str, frame: pd.DataFrame, **more: Any) -> Iterator[str]:
@@ -125,6 +126,24 @@ def scores(table: pd.DataFrame, calibration: pd.DataFrame) -> Iterator[str]:
     yield header + "".join(lines)
 
 
+def judges(table: pd.DataFrame) -> Iterator[str]:
+    """The result of `judges` for reading."""
+    flags = pa.array(np.where(table["misfit"], "misfit", ""))
+    header, lines = _lay_out(
+        [
+            _left(_names(table["judge"]), "judge"),
+            _right(_fixed(table["games"], 0), "games"),
+            _right(_percent(table["agreement"], 0), "agreement"),
+            _right(_fixed(table["consistency"], 2), "consistency"),
+            _right(_fixed(table["consistency_se"], 2), "s.e."),
+            _right(_percent(table["lean"], 0), "lean to first"),
+            _right(_percent(table["lean_se"], 0), "s.e."),
+            _titled(flags, ""),
+        ]
+    )
+    yield "".join(line.rstrip() + "\n" for line in [header, *lines])
+
+
 def _for_csv(cells: pd.Series) -> pa.Array:
     if pd.api.types.is_datetime64_any_dtype(cells):
         return pa.array(cells).cast(pa.date32())
@@ -143,7 +162,7 @@ def _date_column(frame: pd.DataFrame, name: str) -> list[pa.Array]:
 
 
 def _percent(shares: pd.Series, decimals: int = 1) -> pa.Array:
-    return _join(_fixed(100 * shares, decimals), "%", "")
+    return _join(_fixed(100 * shares, decimals), pa.array(np.where(shares.isna(), "", "%")), "")
 
 
 def _names(cells: pd.Series) -> pa.Array:

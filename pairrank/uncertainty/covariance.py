@@ -10,18 +10,16 @@ from typing import Any
 
 import numpy as np
 
-from pairrank.arrays import Floats, sums
+from pairrank.arrays import Floats
 from pairrank.circuit import resistance
 from pairrank.errors import ConvergenceError
 from pairrank.estimators.dated import Dated
 from pairrank.estimators.problem import Estimate, Problem
-from pairrank.models.base import RowTerms
 from pairrank.models.information import Information
 from pairrank.models.ties import edge_dispersions, has_half_wins
-from pairrank.uncertainty.clusters import cluster_meat, t_quantiles
+from pairrank.uncertainty.clusters import Filling
 
 Z = 1.959963984540054
-TINY = 1e-300  # A hopeless mismatch has no information at all, in floating point.
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +30,7 @@ class Covariance:
     """
 
     bread: Information
-    meat: Information | None = None
+    meat: Information | Filling | None = None
 
     @property
     def exact(self) -> bool:
@@ -50,9 +48,7 @@ class Covariance:
     def matrix(self) -> Floats:
         """The dense covariance, in O(n³). Ask for it only if `exact`."""
         inverse = self.bread.inverse()
-        if self.meat is not None:
-            inverse = inverse @ (self.meat @ inverse)
-        return self.centred(inverse)
+        return self.centred(inverse if self.meat is None else inverse @ (self.meat @ inverse))
 
     def centred(self, matrix: Floats) -> Floats:
         """A symmetric matrix over all parameters, with the scores centred on both sides."""
@@ -114,86 +110,19 @@ class Covariance:
         return resistance.sketch(self.bread.laplacian, noise)
 
 
-@dataclass(frozen=True, eq=False)
-class ClusteredCovariance:
-    """As `Covariance`, with clusters: t quantiles, and never narrower than for independent rows.
-
-    That floor matters for an item whose few results all went as expected: its residuals are tiny.
-    """
-
-    independent: Covariance
-    matrix: Floats
-    quantiles: Floats
-    exact = True
-
-    @property
-    def bread(self) -> Information:
-        return self.independent.bread
-
-    @cached_property
-    def variances(self) -> Floats:
-        return np.maximum(self.matrix.diagonal()[: len(self.quantiles)], self.independent.variances)
-
-    def gap_variances(self, i: Any, j: Any) -> Floats:
-        clustered = resistance.gap_variances(self.matrix, i, j)
-        return np.maximum(clustered, self.independent.gap_variances(i, j))
-
-    def gap_margins(self, i: Any, j: Any) -> Floats:
-        quantile = np.maximum(self.quantiles[i], self.quantiles[j])
-        clustered = quantile * np.sqrt(resistance.gap_variances(self.matrix, i, j))
-        return np.maximum(clustered, self.independent.gap_margins(i, j))
-
-    def margins(self) -> Floats:
-        errors = np.sqrt(np.maximum(self.matrix.diagonal()[: len(self.quantiles)], 0))
-        return np.maximum(self.quantiles * errors, self.independent.margins())
-
-    def variance(self, contrast: Floats) -> float:
-        return max(float(contrast @ self.matrix @ contrast), self.independent.variance(contrast))
-
-
-def covariance_of(problem: Problem, estimate: Estimate) -> Covariance | ClusteredCovariance:
-    """The covariance of an estimate. Virtual games carry no information, so they are left out."""
+def covariance_of(problem: Problem, estimate: Estimate) -> Covariance:
+    """The covariance for independent rows. Virtual games tell nothing, so they are left out."""
     model, parameters = problem.model, estimate.parameters
     problem = replace(problem, prior=estimate.prior)
     terms = estimate.weighting or model.terms(parameters)
     noise = estimate.noise
     if noise is not None and noise.min() <= 1e-14 * noise.max():
         raise ConvergenceError("this method weighs the pairs too unevenly to have standard errors")
-    is_plain = model.data.weight is None and model.data.cluster is None
-    rows = None if is_plain else estimate.rows or model.rows(parameters)
-    if rows is not None and rows.weight is not None:
+    if model.data.weight is not None:
+        rows = estimate.rows or model.rows(parameters)
         noise = rows.game_weight() * (np.ones(len(terms.flow)) if noise is None else noise)
     if has_half_wins(model):
         overall = estimate.undated.parameters if isinstance(estimate, Dated) else parameters
         noise = edge_dispersions(model, overall) * (1 if noise is None else noise)
     meat = None if noise is None else problem.information(terms.scaled(noise))
-    covariance = Covariance(problem.information(terms), meat)
-    return covariance if rows is None or rows.cluster is None else _clustered(covariance, rows)
-
-
-def _clustered(independent: Covariance, rows: RowTerms) -> ClusteredCovariance:
-    """`H⁺ (seen + design effect · absorbed + the prior's precision) H⁺`: see `clusters`."""
-    assert rows.cluster is not None
-    bread, graph = independent.bread, independent.bread.graph
-    terms = rows.terms if rows.weight is None else rows.terms.scaled(rows.weight)
-    # The estimator's own weight on each edge, relative to the likelihood's.
-    influence = bread.terms.conductance / (sums(rows.edge, terms.conductance) + TINY)
-    cluster = rows.cluster.codes.astype(np.int64)
-    ends = graph.a[rows.edge], graph.b[rows.edge]
-    seen, absorbed = cluster_meat(
-        terms.scaled(influence[rows.edge]), *ends, cluster, independent.matrix
-    )
-
-    inverse = bread.inverse()
-    grounds = np.zeros(len(inverse))
-    grounds[: graph.n], grounds[graph.n :] = bread.ground, bread.effect_ground
-    from_prior = independent.centred(inverse * grounds @ inverse)
-    inverse = independent.centred(inverse)
-    expected = np.trace(bread @ (independent.matrix - from_prior)) - np.vdot(inverse, absorbed)
-    design_effect = max(np.vdot(inverse, seen) / expected, 1.0) if expected > 1e-6 else 1.0
-    hidden = inverse @ absorbed @ inverse
-    matrix = inverse @ seen @ inverse + design_effect * hidden + from_prior
-    share = hidden.diagonal()[: graph.n] / np.maximum(independent.variances, TINY)
-    clusters = len(np.unique(cluster[terms.conductance > 0]))
-    quantiles = t_quantiles(share, max(clusters, 2), len(matrix) - len(graph.group_sizes))
-    return ClusteredCovariance(independent, matrix, quantiles)
+    return Covariance(problem.information(terms), meat)

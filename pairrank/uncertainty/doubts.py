@@ -56,6 +56,11 @@ class Doubts:
         """The weight that a prediction gives to an item's `levels`: the share of its shift made."""
         return np.zeros(len(self.provisional)) if self._check is None else self._check.share
 
+    @property
+    def shift(self) -> Floats:
+        """What the check of the schedule added to each score."""
+        return self.share * (0 if self._check is None else self._check.shift)
+
     def level_variances(self, i: Any, j: Any) -> Floats:
         """What the levels add to the variance of `score[i] - score[j]`."""
         if 0 < len(self.levels) <= self.levels.shape[1]:

@@ -8,7 +8,8 @@ import numpy as np
 
 from pairrank.arrays import Floats, Ints, sums
 from pairrank.uncertainty import shrinkage
-from pairrank.uncertainty.covariance import ClusteredCovariance, Covariance, Z
+from pairrank.uncertainty.clustered import ClusteredCovariance
+from pairrank.uncertainty.covariance import Covariance, Z
 from pairrank.uncertainty.doubts import Doubts
 
 

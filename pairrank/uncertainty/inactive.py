@@ -6,7 +6,8 @@ from functools import cached_property
 import numpy as np
 
 from pairrank.arrays import Dates, Flags, Ints, distinct
-from pairrank.data.comparisons import Comparisons, is_played
+from pairrank.data.comparisons import Comparisons
+from pairrank.data.notes import is_played
 from pairrank.data.orders import Orders
 
 LONG_WAIT, TIMES_AS_LONG = 0.95, 3  # A quantile of the waits between an item's days of play.

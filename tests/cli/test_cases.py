@@ -184,3 +184,33 @@ def test_day_or_month_first_is_never_guessed(rank, refusal):
     assert by_day.loc["Ash", "last_played"] != by_month.loc["Ash", "last_played"]
     for options in ("--ignore date", "--drift none", "--method mle"):
         assert len(rank("day_or_month.csv", options)) == 3
+
+
+def test_length_explains_a_lead(rank):
+    assert 2 * rank("long_answers.csv", "--method mle").score["ash"] == approx(log(2))
+    table = rank("long_answers.csv", "--method mle --covariate length_a length_b")
+    assert table.score.tolist() == approx([0, 0], abs=1e-9)
+    assert table.attrs["effects"]["length_a"]["estimate"] == approx(log(3) / 200)
+
+
+def test_places_may_be_shared_anywhere(rank):
+    assert list(rank("shared_places.csv").index) == ["Ash", "Birch", "Cedar", "Elm"]
+
+
+def test_best_and_worst_are_places_1_2_2_and_4(rank):
+    table = rank("best_worst.csv")
+    orders = ["Ash Birch Cedar Elm"] * 2 + ["Birch Ash Elm Cedar", "Cedar Ash Elm Birch"]
+    places = pr.Orders.from_places(
+        sorted([0, 1, 2, 3] * 4), [1, 2, 2, 4] * 4, " ".join(orders).split()
+    )
+    assert (table.index[0], table.index[-1]) == ("Ash", "Elm")
+    assert table.score.to_dict() == approx(pr.fit(places).scores.to_dict())
+
+
+@pytest.mark.parametrize(("name", "gap"), [("graded.csv", log(3.5 / 2.5)), ("shares.csv", log(3))])
+def test_grades_and_shares_of_a_win(rank, name, gap):
+    assert 2 * rank(name, "--method mle").score["ash"] == approx(gap)
+
+
+def test_doubles_are_refused(refusal):
+    assert "sides of several players" in refusal("doubles.csv")

@@ -133,7 +133,7 @@ def test_an_anchor_may_be_a_number_in_a_typed_file(tmp_path, capsys):
         ("rank", "--labels won lost", "--outcome"),
         ("rank", "--outcome home_score --wins home away", "only one"),
         ("rank", "--neutral home --no-home", "--home"),
-        ("rank", "--cluster home --cluster away", "--cluster is given twice"),
+        ("rank", "--weight home --weight away", "--weight is given twice"),
         ("rank", "--method mle --method wls", "--method is given twice"),
         ("rank", "--prior nan", "prior is nan"),
         ("rank", "--top 2", "--top"),

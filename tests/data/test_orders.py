@@ -79,7 +79,7 @@ def test_implied_pairs_leave_the_unplaced_uncompared():
 
 @pytest.mark.parametrize(
     ("places", "items", "message"),
-    [([1, 2, 3], "aba", "twice"), ([1, 1, 2], "abc", "shares a place"), ([1], "a", "nobody")],
+    [([1, 2, 3], "aba", "twice"), ([1], "a", "nobody")],
 )
 def test_an_order_that_would_need_a_guess_is_refused(places, items, message):
     with pytest.raises(pr.InputError, match=message):

@@ -172,12 +172,12 @@ def with_scores(truth, data, rng, home=0.4):
     [{}, {"ties": "davidson"}, {"link": "probit"}, {"prior": 1.0}, {"by_margin": True}],
     ids=str,
 )
-@pytest.mark.parametrize("extra", [None, "weight", "cluster"])
+@pytest.mark.parametrize("extra", [None, "weight", "clusters"])
 def test_drift_goes_with_sides_ties_weights_and_clusters(league, options, extra):
     truth, data, _ = league
     rng = np.random.default_rng(0)
     data, labels = with_scores(truth, data, rng), rng.integers(1, 40, len(data.a))
-    extras = {"weight": 1 + labels / 20, "cluster": pd.Categorical(labels)}
+    extras = {"weight": 1 + labels / 20, "clusters": (pd.Categorical(labels),)}
     data = replace(data, **{extra: extras[extra]} if extra else {})
     ranking = pickle.loads(pickle.dumps(pr.fit(data, **options)))
     scale = {"link": 1 / 1.7, "ties": 1.25}.get(next(iter(options), ""), 1)

@@ -1,4 +1,4 @@
-"""`predict` and `backtest` print what the library computes."""
+"""`predict`, `backtest` and `judges` print what the library computes."""
 
 import io
 import json
@@ -56,3 +56,17 @@ def test_dates_are_plain_days_in_each_format(run):
     csv = run("rank", CASES / "retired.csv", "--format", "csv").out.splitlines()
     assert csv[0].endswith("provisional,last_played,inactive")
     assert csv[-1].endswith(",2015-12-18,true")
+
+
+def test_judges_prints_a_row_for_each_with_a_flag(run, tmp_path):
+    rows = [(judge, "Ash", "Elm") for judge in ("Ann", "Bob", "=Cat")] * 15 + [
+        ("Dan", "Elm", "Ash")
+    ] * 15
+    pd.DataFrame(rows, columns=["who", "winner", "loser"]).to_csv(path := tmp_path / "votes.csv")
+    assert "--judge" in run("judges", path, status=2).err
+    out, err = run("judges", path, "--judge", "who", "--format", "json")
+    judges = [(row["judge"], row["games"], row["misfit"]) for row in json.loads(out)["judges"]]
+    assert judges[:2] == [("Dan", 15, True), ("=Cat", 15, False)] and "misfits" in err
+    assert 0 <= json.loads(out)["reliability"] <= 1
+    assert run("judges", path, "--judge", "who").out.splitlines()[1].endswith("misfit")
+    assert "left out as misfits: Dan" in run("rank", path, "--judge", "who", "--drop-misfits").err
