@@ -30,6 +30,7 @@ parts:
     chapters:
       - file: chapters/drift
       - file: chapters/error_bars
+      - file: chapters/votes
       - file: chapters/what_next
       - file: chapters/your_data
   - caption: Reference

@@ -36,20 +36,29 @@ def table(work, method="auto", extra=None, **options):
     rng = np.random.default_rng(SEED)
     outcome[rng.random(len(a)) < 0.1] = 2
     extras = {extra: rng.integers(1, len(a) // 20, len(a))} if extra else {}
+    if extra == "covariates":
+        extras[extra] = pd.DataFrame(rng.normal(size=(len(a), 4)))
     counts = [outcome == kind for kind in range(3)]
     build = partial(pr.Comparisons.from_counts, a, b, *counts, **extras)
     return lambda: pr.fit(build(), method, **options).table()
 
 
-def orders(work):
-    """Races of eight, twice as many as there are items."""
+def orders(work, shared=range(8)):
+    """Races of eight, twice as many as there are items. Place `k` is written as `shared[k]`."""
     rng, n = np.random.default_rng(SEED), len(work.names)
     runners = (
         rng.integers(n, size=(2 * n, 1)) + rng.integers(1, n // 8 + 1, (2 * n, 8)).cumsum(1)
     ) % n
     places = np.argsort(np.argsort(-work.answer[runners] - rng.gumbel(size=runners.shape)))
-    columns = np.arange(2 * n).repeat(8), places.ravel(), runners.ravel()
+    columns = np.arange(2 * n).repeat(8), np.array(shared)[places.ravel()], runners.ravel()
     return lambda: pr.fit(pr.Orders.from_places(*columns)).table()
+
+
+def judges(work):
+    a, b, outcome = work.games()
+    judge = np.random.default_rng(SEED).integers(100, size=len(a))
+    data = pr.Comparisons.from_counts(a, b, outcome == 0, outcome == 1, judge=judge)
+    return lambda: pr.judges(replace(data))
 
 
 def after_fit(work, action):
@@ -100,10 +109,13 @@ FEATURES = {
     "table, probit": (partial(table, link="probit"), 5000),
     "table, learned prior": (partial(table, method="smoothed", prior="learn"), 5000),
     "table, weights": (partial(table, extra="weight"), 5000),
-    "table, clusters": (partial(table, extra="cluster"), 300),
+    "table, clusters": (partial(table, extra="cluster"), 5000),
+    "table, four covariates": (partial(table, extra="covariates"), 5000),
+    "table, best and worst": (partial(orders, shared=[0, 1, 1, 1, 1, 1, 1, 7]), 5000),
     "table, orders": (orders, 5000),
     "online update": (partial(after_fit, action=update), 5000),
     "suggest": (partial(after_fit, action=pr.suggest), 5000),
+    "judges": (judges, 5000),
     "weak links": (partial(after_fit, action=pr.weak_links), 5000),
     "forecast": (partial(after_fit, action=forecast), 300),
     "cycle test": (lambda work: lambda: pr.cycle_test(work.comparisons()), 300),

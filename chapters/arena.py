@@ -265,7 +265,7 @@ bk.glue(splits=splits, covered=coverage.value, low=coverage.lower, high=coverage
 # (95% interval {glue:text}`low:.1%` to {glue:text}`high:.1%`). So the formula is right about the
 # noise of independent votes. What the check cannot see is that votes are *not* independent: one
 # visitor may cast hundreds, on similar questions. These counts do not record who voted, so take the
-# errors as a lower bound. {doc}`error_bars` shows how to allow for voters when they are known.
+# errors as a lower bound. {doc}`votes` shows how to allow for voters when they are known.
 #
 # ## Does one number for each model fit?
 #

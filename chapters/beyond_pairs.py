@@ -293,7 +293,7 @@ bk.glue(tie=last["tie"].mean(), slope=last["slope"].mean())
 # then the best of the rest. Given who was left, the second choice is independent of the first. So
 # we count the winners from each set that occurred at any stage, and add up those sets' circuits.
 # This works for orders of any length. `Orders` holds both kinds of data: a shared last place means
-# that the order there is unknown.
+# that the order there is unknown, and {ref}`any other place <votes-richer>` may be shared too.
 
 # %%
 tasting = pr.Orders.from_places(
@@ -445,7 +445,7 @@ bk.verdict(
 # Every resistance grows by the same factor, which is 3 for $\rho = 1/2$. So the weights are still
 # in the right proportions, and the error still falls like $1/k$. But the error bars are too short
 # by $\sqrt 3$. Declaring each pair a *cluster* mends that, by estimating the variances from the
-# residuals; {doc}`error_bars` has the details. We call the dependence harmless if the error at
+# residuals; {doc}`votes` has the details. We call the dependence harmless if the error at
 # $k = 300$ is within 20% of three times that of independent games ({numref}`beyond-streaks`).
 
 
@@ -457,7 +457,7 @@ def streaks_trial(rng):
         independent = simulate.comparisons(graph, truth, k, rng)
         fits = {
             "independent": pr.fit(independent, "wls"),
-            "plain": pr.fit(replace(data, cluster=None), "wls"),
+            "plain": pr.fit(replace(data, clusters=()), "wls"),
             "clustered": pr.fit(data, "wls"),
         }
         yield from assess(fits, truth, k=k)
@@ -555,7 +555,7 @@ def tastes_trial(rng):
     truth = simulate.scores(N, 8, rng)
     for k in GAMES:
         data = scenarios.with_tastes(panels, truth, k * keenness, 0.5, rng)
-        yield from assess({"plain": pr.fit(replace(data, cluster=None), "wls")}, truth, k=k)
+        yield from assess({"plain": pr.fit(replace(data, clusters=()), "wls")}, truth, k=k)
         enlarged, centre = wired(data, 0.5), np.eye(N) - 1 / N
         for method in BOTH:
             ranking = pr.fit(enlarged, method)

@@ -1,24 +1,24 @@
 # %% [markdown]
 # # Can you trust the error bars?
 #
-# Twenty people vote ten times each between two items, and nobody ever changes their mind. Do we
-# have 200 votes or 20? Error bars that assume the first are too short by a factor of three.
+# Ash beats Birch in 12 of 20 games. Now mark each game as ten times as important. Do we have 200
+# games or 20? Software that takes weights for counts says 200, and its error bars are too short by
+# a factor of three.
 #
-# Real results are tied, weighted, played at somebody's home, and cast by the same voters again and
-# again. The resistances of {doc}`resistance` allow for none of that. This chapter extends them
-# with one formula, and then counts how often the intervals contain the truth.
+# Real results are tied, weighted, and played at somebody's home. The resistances of
+# {doc}`resistance` allow for none of that. This chapter extends them with one formula, and then
+# counts how often the intervals contain the truth. {doc}`The next <votes>` uses the same formula
+# for votes that are not independent.
 
 # %% tags=["parameters"]
 seed = 0
 trials = 400
 
 # %% tags=["hide-input"]
-from functools import partial
-
 import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
-from scipy.special import expit, ndtri
+from scipy.special import expit
 
 import bookkit as bk
 import pairrank as pr
@@ -28,20 +28,20 @@ from pairrank.models.links import davidson_chances
 counts = pr.Comparisons.from_counts
 
 # %%
-voters = pd.DataFrame({"a": "Ash", "b": "Birch", "wins_a": [10] * 12 + [0] * 8})
-voters = voters.assign(wins_b=10 - voters.wins_a, voter=range(20))
-_, as_votes = pr.fit(pr.read(voters), "mle").difference("Ash", "Birch")
-_, as_voters = pr.fit(pr.read(voters, cluster="voter"), "mle").difference("Ash", "Birch")
+results = pd.DataFrame({"winner": ["Ash"] * 12 + ["Birch"] * 8, "times": 10})
+results["loser"] = ["Birch"] * 12 + ["Ash"] * 8
+_, as_counts = pr.fit(pr.read(results, count="times"), "mle").difference("Ash", "Birch")
+_, as_weights = pr.fit(pr.read(results, weight="times"), "mle").difference("Ash", "Birch")
 
 # %% tags=["remove-input"]
-assert 3 < as_voters / as_votes < 3.5
-bk.glue(as_votes=as_votes, as_voters=as_voters)
+assert np.isclose(as_weights / as_counts, np.sqrt(10))
+bk.glue(as_counts=as_counts, as_weights=as_weights)
 
 # %% [markdown]
-# With twelve voters for Ash and eight for Birch, the standard error of the gap is
-# {glue:text}`as_votes:.2f` for independent votes, and {glue:text}`as_voters:.2f` once we say who
-# cast them.
+# The standard error of the gap is {glue:text}`as_counts:.2f` if each game happened ten times, and
+# {glue:text}`as_weights:.2f` if it only matters ten times as much.
 #
+# (error-bars-formula)=
 # ## One formula
 #
 # A fit balances the residuals. Let row $r$ of the data have the result $y_r$, the chance $p_r$, the
@@ -81,35 +81,11 @@ bk.glue(as_votes=as_votes, as_voters=as_voters)
 # **A first side.** The home effect $\gamma$ is one more parameter, so $d_r$ gains an entry, 1
 # unless the ground is neutral. $L$ gains a row and a column, and the formula stands.
 #
-# **Clusters.** If rows are independent only between voters, $M$ is the sum over voters $v$ of the
-# covariance of their part $g_v$ of the residuals. The textbook estimate is $\sum_v g_v g_v^\top$ at
-# the fit. But the fit has used up some of those residuals. If rows were independent and $L_v$ is
-# voter $v$'s part of $L$, the fitted residual is $g_v - L_v L^+ g$, whose covariance is
-#
-# $$
-# L_v - L_v L^+ L_v .
-# $$
-#
-# With $G$ equal clusters the missing term is a share $1/G$. For an item with one game it is
-# everything: the fit matches that game, the residual vanishes, and the textbook formula calls the
-# item certain. We put the missing term back, multiplied by the ratio $D \ge 1$ of observed to
-# expected squared residuals, pooled over all items:
-#
-# $$
-# M = \sum_v g_v g_v^\top + D \sum_v L_v L^+ L_v .
-# $$
-#
-# Few clusters make $M$ itself noisy, so intervals use Student's $t$. Two items get $G - 1$ degrees
-# of freedom. More items get a few more, since pooling steadies $D$, and an item that few clusters
-# saw gets fewer. Finally, no interval is made shorter than it would be for independent rows.
-#
 # ## Counting the hits
 #
 # Each trial draws 12 items with $b = 10$, and about 1,200 results in one of the ways below. We
 # fit with the default method, and record the share of 95% intervals that contain the true score.
-# For comparison we fit the same results again, ignoring the complication. Voters and prompts are
-# clusters with tastes of their own, and the true scores are those of the whole population. Among
-# the 200 voters, the $r$th keenest casts $1/r$ as many votes as the keenest.
+# For comparison we fit the same results again, ignoring the complication.
 
 # %% tags=["hide-input"]
 N, GAMES = 12, 1200
@@ -165,27 +141,12 @@ def tied(rng, s):
     return truth, pr.fit(counts(a, b, won, lost, tie)), pr.fit(as_coins)
 
 
-def clustered(rng, s, clusters, taste, skew=0):
-    """Each cluster has scores of its own, scattered around the true ones by `taste`."""
-    sizes = 1 / np.arange(1, clusters + 1) ** skew
-    (a, b), cluster = schedule(rng), rng.choice(clusters, GAMES, p=sizes / sizes.sum())
-    own = s + taste * rng.standard_normal((clusters, N))
-    won = rng.random(GAMES) < expit(own[cluster, a] - own[cluster, b])
-    scatter = taste * np.sqrt(2) * ndtri((np.arange(200) + 0.5) / 200)
-    truth = scores_for(expit(everyone.gaps(s)[:, None] + scatter).mean(axis=1))
-    return truth, pr.fit(counts(a, b, won, ~won, cluster=cluster)), pr.fit(counts(a, b, won, ~won))
-
-
 SETTINGS = {
     "Plain games": plain,
     "Home advantage": home,
     "Counts of four": repeated,
     "Importance weights": weighted,
     "Many ties": tied,
-    "30 voters": partial(clustered, clusters=30, taste=1),
-    "200 voters, a few keen": partial(clustered, clusters=200, taste=1, skew=1),
-    "5 prompts": partial(clustered, clusters=5, taste=0.7),
-    "5 prompts, all alike": partial(clustered, clusters=5, taste=0),
 }
 
 
@@ -207,7 +168,7 @@ ours, ranks = (metrics.summarise(results, "setting", column) for column in ("our
 naive = metrics.summarise(results.dropna(), "setting", "naive").reindex(ours.index)
 
 # %%
-fig, ax = plt.subplots(figsize=(6.8, 4.5))
+fig, ax = plt.subplots(figsize=(6.8, 3.4))
 ax.axvspan(93, 97, color="#DDDDDD", linewidth=0)
 for shift, summary, look in [
     (-0.13, ours, bk.style("auto", label="As pairrank reports")),
@@ -223,27 +184,22 @@ fig.legend(loc="outside lower center", ncols=2)
 bk.figure(
     fig,
     "error-bars-coverage",
-    caption=f"""The grey band is 93% to 97%. Ignoring weights or clusters makes intervals too short,
+    caption=f"""The grey band is 93% to 97%. Ignoring weights makes intervals too short,
     and ignoring counts or ties makes them too long. Means of {trials} trials, with 95%
     intervals.""",
-    alt="Coverage in nine settings. The reported intervals sit in or beside the band around 95%, "
-    "while the naive ones range from about 60% to 100%.",
+    alt="Coverage in five settings. The reported intervals sit in or beside the band around 95%, "
+    "while the naive ones range from about 80% to 100%.",
 )
 
 # %% tags=["remove-input"]
-regular = ours.value.drop("5 prompts, all alike")
-assert regular.between(0.92, 0.98).all() and ours.value.iloc[-1] > 0.96
-assert (naive.value[["Importance weights", "30 voters", "5 prompts"]] < 0.9).all()
+assert ours.value.between(0.92, 0.98).all() and naive.value["Importance weights"] < 0.9
 assert (naive.value[["Counts of four", "Many ties"]] > 0.98).all()
 assert ranks.value.min() > 0.97
-bk.glue(lowest=regular.min(), highest=regular.max(), alike=ours.value.iloc[-1])
+bk.glue(lowest=ours.value.min(), highest=ours.value.max())
 bk.glue(ranks_lowest=ranks.value.min(), ranks_highest=ranks.value.max())
 
 # %% [markdown]
-# In the first eight settings coverage runs from {glue:text}`lowest:.1%` to
-# {glue:text}`highest:.1%`. The last shows the price of never shortening an interval: with five
-# clusters that do not in fact differ, coverage is {glue:text}`alike:.1%`.
-#
+# Coverage runs from {glue:text}`lowest:.1%` to {glue:text}`highest:.1%`.
 # The sandwich measures noise. Where games are few or the schedule is thin, the default also allows
 # for {ref}`its doubts about its prior <default-errors>`.
 #
@@ -276,9 +232,7 @@ bk.glue(sureness=gap / gap_error)
 # ## Recap
 #
 # - Every error bar in pairrank is the sandwich $L^+ML^+$, and the kind of data decides $M$.
-# - Counts add information, and importance weights do not. Ties shorten intervals, and clusters
-#   lengthen them.
-# - Residuals cannot show the error of an item that has few games, so that part is pooled.
+# - Counts add information, and importance weights do not. Ties shorten intervals.
 # - Rank intervals come from the errors of gaps.
 #
 # ## Exercises
@@ -299,13 +253,4 @@ bk.glue(sureness=gap / gap_error)
 # bound promises only $1 - 19 \times 0.025$, a little over a half. The gaps are positively
 # correlated, which helps, but the chance stays well under 95%. The intervals judge one gap at a
 # time, and are not a simultaneous guarantee.
-# :::
-#
-# **3.** With $G$ identical clusters, show that our $M$ is the textbook one times $G/(G-1)$,
-# provided that the residuals are equally inflated in all directions.
-#
-# :::{dropdown} Solution
-# Here $L_v = L/G$, so the missing term is $L/G$, and independence would leave $L(G-1)/G$ in the
-# residuals. If we see $D$ times that, adding $D\,L/G$ gives $DL$, which is $G/(G-1)$ times what we
-# saw.
 # :::

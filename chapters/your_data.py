@@ -165,8 +165,8 @@ boards.pairs(pr.suggest(ranking, n=10), {"gain": "{:#.3g}"})
 # ## Recap
 #
 # - Read the first lines first: they say how the file was understood, and what the fit suspects.
-# - Quote a rank with its interval ({doc}`error_bars`). If the same voters or prompts recur, say so
-#   with `--cluster`.
+# - Quote a rank with its interval ({doc}`error_bars`). If the same voters or prompts recur, check
+#   that the first lines say so, or name their columns with `--cluster` ({doc}`votes`).
 # - A weak link with a large share is where the ranking can be wrong as a block, and where the next
 #   game belongs ({doc}`what_next`).
 # - If there are real cycles, predict with a model that allows them ({doc}`doing_better`).
