@@ -160,9 +160,11 @@ bk.figure(
 #    each period in which it played, and one for today.
 # 2. Fit constant scores, and find the $\omega$ and $\tau$ with the most evidence. Here $\tau$ is at
 # least the width of the constant fit, and has a weak prior. Unless drift has $e^2 \approx 7$ times
-# the evidence of none, keep the constant scores and stop. 3. Fit all the paths by Newton's method,
-# as {ref}`the default does <default-mean>` for constant scores. Each step is one solve of the large
-# circuit. 4. Find the best $\omega$ and $\tau$ again, and return to step 3 until they settle.
+# the evidence of none, keep the constant scores and stop. Where votes have
+# {ref}`clusters <votes-clusters>`, their tastes count as an explanation without drift. 3. Fit all
+# the paths by Newton's method, as {ref}`the default does <default-mean>` for constant scores. Each
+# step is one solve of the large circuit. 4. Find the best $\omega$ and $\tau$ again, and return to
+# step 3 until they settle.
 # :::
 #
 # The large circuit is cheap to solve. One chain by itself has a tridiagonal matrix, which takes

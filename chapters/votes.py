@@ -89,9 +89,9 @@ bk.glue(among_people=agreement[0], with_gpt4=agreement[1], correlation=correlati
 # Two people pick the same side {glue:text}`among_people:.0%` of the time, and a person and GPT-4 do
 # so {glue:text}`with_gpt4:.0%` of the time. Vote by vote, GPT-4 is nearly as close to a worker as
 # another worker is. The two leaderboards have a correlation of {glue:text}`correlation:.2f`
-# ({numref}`votes-agreement`). Were they noisy readings of one true scale, their
-# {ref}`reliabilities <votes-reliability>` would lead us to expect about {glue:text}`ceiling:.2f`.
-# So they do not quite measure the same thing.
+# ({numref}`votes-agreement`). Noise alone would lower it: two independent readings of one scale, as
+# noisy as these, would have about {glue:text}`ceiling:.2f`. And both judges saw the same prompts,
+# which should raise it. So they do not quite measure the same thing.
 #
 # (votes-covariates)=
 # ## What do position and length buy?
@@ -182,7 +182,7 @@ bk.glue(ignored=order["ignored"], allowed=order["allowed"], regression=order["ml
 # **cluster** is a set of rows that may be dependent in this way, such as all the votes of one
 # judge, or all those on one prompt.
 #
-# In the sandwich $L^+ M L^+$, the filling $M$ is the covariance of the summed residuals. If
+# In the sandwich $L^+ M L^+$, the filling $M$ is the covariance of the summed residuals $g$. If
 # different clusters are independent, $M$ is a sum over the clusters $v$ of the covariance of their
 # part $g_v$. The textbook estimate is $\sum_v g_v g_v^\top$, at the fit. But the fit has used up
 # some of those residuals. If rows were independent and $L_v$ is cluster $v$'s part of $L$, the
@@ -192,10 +192,10 @@ bk.glue(ignored=order["ignored"], allowed=order["allowed"], regression=order["ml
 # L_v - L_v L^+ L_v .
 # $$
 #
-# With $G$ equal clusters the missing term is a share $1/G$. For an item with one game it is
-# everything: the fit matches that game, the residual vanishes, and the textbook formula calls the
-# item certain. We put the missing term back. We multiply it by $D \ge 1$, the ratio of the squared
-# residuals that we see to those that independence would give, pooled over all items:
+# With $G$ equal clusters the missing term is a share $1/G$. For an item with one game it can be
+# everything: a fit with no prior matches that game, the residual vanishes, and the textbook formula
+# calls the item certain. We put the missing term back. We multiply it by $D \ge 1$, the ratio of
+# the squared residuals that we see to those that independence would give, pooled over all items:
 #
 # $$
 # M = \sum_v g_v g_v^\top + D \sum_v L_v L^+ L_v .
@@ -315,11 +315,16 @@ bk.glue(trials=trials)
 # \text{slope} = \frac{\sum y\,u}{\sum u^2} .
 # $$
 #
-# The judge's **consistency** is this slope over that of all the sound judges together. It is 1 for
-# a typical judge, 0 for one who guesses, and $-1$ for one who answers backwards. A judge is a
-# **misfit** if two things hold: the consistency is below ½, and it is below 1 at the 2% level. The
-# first spares a busy judge who is only a little noisy, and the second spares one who has cast few
-# votes.
+# The judge's **consistency** is this slope over that of all judges together, once the misfits are
+# left out. It is 1 for a typical judge, 0 for one who guesses, and $-1$ for one who answers
+# backwards. A judge's **lean** is their share of votes for the left, less the share that the scores
+# explain.
+#
+# To flag a judge we compare two explanations of their votes: that they are a typical judge's, and
+# that they are guesses. The judge is a **misfit** if guessing is over ten times as likely, on ten
+# votes or more. A busy judge is then flagged at a consistency of about ½, and one with few votes
+# only at a far lower one. Since misfits pull the typical slope down, we apply the rule three times,
+# each time without those already flagged.
 
 # %%
 judges = pr.judges(controlled["People"])
@@ -337,7 +342,7 @@ fig.legend(loc="outside upper right", ncols=2)
 bk.figure(
     fig,
     "votes-judges-funnel",
-    caption="""The crowd workers. With few votes, consistency is mostly noise. Among the busiest, most
+    caption="""The crowd workers. With few votes, consistency is mostly noise. Of the busiest, most
     are near 1, and several are no better than guessing.""",
     alt="A funnel of points that narrows to the right around 1, with a separate group near 0.",
 )
@@ -346,7 +351,7 @@ bk.figure(
 # %% tags=["hide-input"]
 def one_panel(rng):
     sharpness = np.r_[0, -1, np.ones(10)]
-    for each in 30, 100:
+    for each in 12, 30, 100:
         data = crowds.crowd(rng.normal(size=20), 12 * each, rng, judges=12, sharpness=sharpness)
         flags = pr.judges(data).set_index("judge")["misfit"]
         found = {
@@ -406,10 +411,11 @@ bk.table(flagged.add_suffix(" (% flagged)"), precision=1)
 #
 # `ranking.reliability` starts from the default's posterior, which in principle such a schedule does
 # not bias. A posterior mean is about $\varphi$ times the true score plus noise, where $\varphi$ is
-# the share of its precision that comes from the games. If its posterior variance is $v$, that noise
-# has the variance $\varphi v$. So the reliability is about
-# $1 - \overline{\varphi v} / \operatorname{Var}(\hat s)$. Below are 60 items, with ten votes on
-# each. The textbook formula gets the scores of smoothed MLE.
+# the share of its precision that comes from the games. If its posterior variance is
+# $\mathrm{se}^2$, that noise has the variance $\varphi\,\mathrm{se}^2$. So the reliability is about
+# $1 - \overline{\varphi\,\mathrm{se}^2} / \operatorname{Var}(\hat s)$. The library adds the noise
+# of any clusters, and corrects for items whose $\varphi$ differ. Below are 60 items, with ten votes
+# on each. The textbook formula gets the scores of smoothed MLE.
 
 
 # %% tags=["hide-input"]
@@ -546,7 +552,7 @@ assert recovered["Scale"].max() > 1.5
 # ## Exercises
 #
 # **1.** With $G$ identical clusters, show that our $M$ is the textbook one times $G/(G-1)$,
-# provided that the residuals are equally inflated in all directions.
+# provided that the residuals are equally inflated in all directions, by $D \ge 1$.
 #
 # :::{dropdown} Solution
 # Here $L_v = L/G$, so the missing term is $L/G$, and independence would leave $L(G-1)/G$ in the
@@ -563,7 +569,13 @@ assert recovered["Scale"].max() > 1.5
 # is one order.
 # :::
 #
-# **3.** Does any worker lean to one side by more than three standard errors? Are they all misfits?
+# **3.** Does any worker lean to one side by more than three standard errors? Why is such a worker
+# likely to be a misfit too?
+#
+# :::{dropdown} Solution
+# A few do, as the code shows. The side is unrelated to the gap, so a vote that follows the side is
+# as good as a guess.
+# :::
 
 # %% tags=["solution"]
 leaners = judges[judges["lean"].abs() > 3 * judges["lean_se"]]

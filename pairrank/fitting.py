@@ -104,10 +104,10 @@ def fit(
     data, today = up_to(as_of, data)
     _choose("cluster", cluster, (None, False, True))
     _choose("drop_misfits", drop_misfits, (False, True))
-    left_out: list[Any] = []
+    left_out = None
     if drop_misfits:
         data, left_out = _without_misfits(data, home=home, ties=ties, link=link)
-    clusters = _clusters(data, method == "auto" if cluster is None else cluster)
+    clusters = clusters_for(data, method, cluster)
     if getattr(data, "covariates", None) and method not in TAKE_COVARIATES:
         raise InputError(f"method {method} cannot take covariates; the default method can")
     anchor = _anchor(anchor, data.items, SCALES[scale][1])
@@ -130,14 +130,11 @@ def fit(
         widths = f"{1e-6 * unit:.1g} to {1e4 * unit:.1g}"
         raise InputError(f'prior is {prior!r}: give "learn" or a width from {widths}')
     if today is not None and method == "auto" and pace != 0:
-        estimator = partial(dated, today=today, pace=pace)
+        estimator = partial(dated, today=today, pace=pace, clusters=clusters)
     if by_margin:
         problem = with_margins(problem, estimator(problem))
     options = {"link": link, "ties": ties, "anchor": anchor, "scale": scale, "home": home}
-    options |= {
-        "left_out": left_out if drop_misfits else None,
-        "clusters": () if cluster is False else clusters,
-    }
+    options |= {"left_out": left_out, "clusters": clusters}
     options["as_of"] = None if today is None else pd.Timestamp(today)
     return Ranking(data, method, problem, estimator(problem), **options)
 
@@ -212,16 +209,20 @@ def _without_misfits(data: Any, **options: Any) -> tuple[Any, list[Any]]:
     return data.select(~data.judge.isin(misfits)) if misfits else data, misfits
 
 
-def _clusters(data: Comparisons | Orders, finds: bool) -> tuple[pd.Categorical, ...]:
+def clusters_for(
+    data: Comparisons | Orders, method: str, wanted: bool | None
+) -> tuple[pd.Categorical, ...]:
     """Those that the data name, or else the judges and prompts that some but not all rows share."""
 
     def sizes(labels: pd.Categorical) -> Floats:
         games = sums(labels.codes + np.int64(1), data.row_games * is_played(data))[1:]
         return games[games > 0]
 
+    if wanted is False:
+        return ()
     if any(len(sizes(labels)) == 1 for labels in data.clusters):
         raise InputError("clustered errors need at least two clusters, and all games share one")
-    if data.clusters or not finds:
+    if data.clusters or not (wanted or method == "auto"):
         return data.clusters
     found = (labels for labels in (data.judge, data.prompt) if labels is not None)
     return tuple(labels for labels in found if len(games := sizes(labels)) > 1 and games.max() > 1)

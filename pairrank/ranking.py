@@ -171,7 +171,7 @@ class Ranking:
     @cached_property
     def judge_table(self) -> pd.DataFrame | None:
         """The result of `pairrank.judges`, if the data name any."""
-        if self.data.judge is None:
+        if self.data.judge is None or not len(self.data.judge.categories):
             return None
         return judge_table(self.problem.model, self._learned.undated)
 

@@ -1,5 +1,6 @@
 """How well a data set's own games are predicted, when they are held out of the fit."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -7,7 +8,7 @@ import pandas as pd
 from scipy.special import expit
 
 from pairrank.analysis.elo import Elo, home_advantages
-from pairrank.analysis.holding_out import Data, Folds
+from pairrank.analysis.holding_out import Data, Folds, coarsest
 from pairrank.analysis.scoring import BY_MARGIN, Backtest
 from pairrank.arrays import Floats, Ints
 from pairrank.data.comparisons import Comparisons
@@ -15,7 +16,7 @@ from pairrank.data.dates import years_between
 from pairrank.data.notes import is_played
 from pairrank.data.orders import Orders
 from pairrank.errors import InputError, listing
-from pairrank.fitting import fit, up_to
+from pairrank.fitting import clusters_for, fit, up_to
 from pairrank.ranking import Ranking
 
 OPTIONS = (
@@ -76,7 +77,8 @@ def backtest(
     if not isinstance(seed, int | np.integer) or seed < 0:
         raise InputError(f"seed is {seed!r}: give a whole number from 0")
     data = up_to(as_of, data)[0]
-    plan, variants = Folds.of(data, folds, seed), _variants(data, method, options)
+    clusters = clusters_for(data, method, options.get("cluster"))
+    plan, variants = Folds.of(data, folds, seed, clusters), _variants(data, method, options)
     everything = _pairs(data)
     order = _order_of_play(everything, plan)
     frames, elo, seen = [], None, np.zeros(len(everything.a), bool)
@@ -85,7 +87,10 @@ def backtest(
         rows, played = np.flatnonzero(is_played(games)), is_played(known)
         if not (len(rows) and played.any()):
             continue
-        fits = {name: fit(known.select(played), method, **own) for name, own in variants.items()}
+        known = known.select(played)
+        if any(len(labels.unique()) == 1 for labels in known.clusters):
+            known = replace(known, clusters=())
+        fits = {name: fit(known, method, **own) for name, own in variants.items()}
         chances = {name: _chances(ranking, games, rows) for name, ranking in fits.items()}
         if elo is None or plan.cuts is None:  # Going forward, Elo carries on from where it was.
             has_home = getattr(next(iter(fits.values())).problem.model, "home", False)
@@ -93,7 +98,7 @@ def backtest(
         elo.play(past, order[(is_played(past) & ~seen)[order]])
         seen = is_played(past)
         chances["Elo"] = expit(elo.gaps(games, rows)[:, elo.losses.argmin()])
-        results = _results(data, everything, games, rows)
+        results = _results(data, everything, games, rows, coarsest(clusters))
         frames.append(results.assign(fold=fold, **chances, coin=0.5))
     if not frames:
         raise InputError("there are too few games for a back-test: none could be held out")
@@ -138,7 +143,9 @@ def _chances(ranking: Ranking, games: Comparisons, rows: Ints) -> Floats:
     return win + tie / 2
 
 
-def _results(data: Data, everything: Comparisons, games: Comparisons, rows: Ints) -> pd.DataFrame:
+def _results(
+    data: Data, everything: Comparisons, games: Comparisons, rows: Ints, cluster: Ints | None
+) -> pd.DataFrame:
     """The held-out `rows` of `games`, which are `everything` with other counts."""
     row = data.pair_contests[rows] if isinstance(data, Orders) else rows
     weight = 1 if everything.row_weight is None else everything.row_weight[rows]
@@ -146,6 +153,6 @@ def _results(data: Data, everything: Comparisons, games: Comparisons, rows: Ints
     columns |= {name: weight * getattr(games, name)[rows] for name in ("wins_a", "wins_b", "ties")}
     if games.date is not None:
         columns["date"] = games.date[rows]
-    if data.cluster is not None or data.weight is not None or isinstance(data, Orders):
-        columns["unit"] = row if data.cluster is None else data.cluster.codes[row]
+    if cluster is not None or data.weight is not None or isinstance(data, Orders):
+        columns["unit"] = row if cluster is None else cluster[row]
     return pd.DataFrame(columns)

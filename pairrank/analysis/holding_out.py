@@ -1,12 +1,13 @@
 """Ways to split results into those that a fit may see and those that it has to predict."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pairrank.arrays import Dates, Floats
+from pairrank.arrays import Dates, Floats, Ints
 from pairrank.data.comparisons import Comparisons
 from pairrank.data.dates import as_dates
 from pairrank.data.orders import Orders
@@ -30,10 +31,16 @@ class Folds:
     count: int
     cuts: Dates | None
     seed: int
+    cluster: Ints | None = None
 
     @classmethod
-    def of(cls, data: Data, folds: Any, seed: int) -> "Folds":
-        """`folds` is a number, the dates of the cuts, or `None` for the usual number."""
+    def of(
+        cls, data: Data, folds: Any, seed: int, clusters: Sequence[pd.Categorical] = ()
+    ) -> "Folds":
+        """`folds` is a number, the dates of the cuts, or `None` for the usual number.
+
+        Random folds keep the coarsest of the `clusters` whole.
+        """
         has_dates = data.date is not None and data.date.min() < data.date.max()
         if isinstance(folds, Iterable) and not isinstance(folds, str):
             cuts = _given_cuts(data, list(folds))
@@ -44,7 +51,7 @@ class Folds:
             raise InputError(f"folds is {folds!r}: give a number from {fewest} to {MOST_FOLDS:,}")
         if has_dates:
             return cls(data, len(cuts := _even_cuts(data, int(count))), cuts, seed)
-        return cls(data, int(count), None, seed)
+        return cls(data, int(count), None, seed, coarsest(clusters))
 
     def __iter__(self) -> Iterator[tuple[Data, Data]]:
         counts = _counts(self.data)
@@ -54,7 +61,7 @@ class Folds:
 
     def __str__(self) -> str:
         if self.cuts is None:
-            whole = "" if self.data.cluster is None else " of whole clusters"
+            whole = "" if self.cluster is None else " of whole clusters"
             return f"in {self.count} random folds{whole}, each from the other games"
         steps = f"{self.count} step{'s' * (self.count > 1)}"
         return f"from {self.cuts[0]} on, in {steps}, each from the games before it"
@@ -66,7 +73,7 @@ class Folds:
             yield counts * (step < fold), counts * (step == fold)
 
     def _at_random(self, counts: Floats) -> Iterator[tuple[Floats, Floats]]:
-        rng, cluster = np.random.default_rng(self.seed), self.data.cluster
+        rng, cluster = np.random.default_rng(self.seed), self.cluster
         if cluster is None and (counts % 1 == 0).all() and counts.sum(axis=0).max() > 1:
             # A row of many games is shared out, as those games would be if each had a row.
             left = counts.astype(np.int64)
@@ -74,10 +81,17 @@ class Folds:
                 left -= (held := rng.binomial(left, 1 / to_fill))
                 yield counts - held, held.astype(float)
             return
-        unit = np.arange(counts.shape[1]) if cluster is None else cluster.codes
-        part = rng.permutation(int(unit.max()) + 1)[unit] % self.count
+        units = np.arange(counts.shape[1]) if cluster is None else cluster
+        seen, unit = np.unique(units, return_inverse=True)
+        part = rng.permutation(len(seen))[unit] % self.count
         for fold in range(self.count):
             yield counts * (part != fold), counts * (part == fold)
+
+
+def coarsest(clusters: Sequence[pd.Categorical]) -> Ints | None:
+    """Each row's cluster, of the kind that has the fewest. Rows with no label make one more."""
+    labels = min(clusters, key=lambda own: len(own.categories), default=None)
+    return None if labels is None else labels.codes + np.int64(1)
 
 
 def _even_cuts(data: Data, count: int) -> Dates:

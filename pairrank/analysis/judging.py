@@ -21,7 +21,8 @@ def judges(source: Ranking | Comparisons | Orders) -> pd.DataFrame:
         `consistency` is how strongly the votes follow the gaps: 1 for a typical judge, 0 for one
         who guesses, and -1 for one who answers backwards. `lean` is the share of votes for the
         first side, less the share that the gaps explain. Both have a standard error beside them.
-        A `misfit` has a consistency below 0.5, and below 1 at the 2% level.
+        A `misfit` has cast ten such votes or more, and they are over ten times as likely to be
+        guesses as to be a typical judge's.
 
     Raises:
         InputError: If the data do not say who judged each row.

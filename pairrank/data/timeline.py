@@ -43,6 +43,18 @@ class Timeline:
         results = data.among(pd.RangeIndex(len(nodes)), node[:-n])
         return cls(results, np.bincount(nodes // count), age, period)
 
+    def concentration(self, labels: pd.Categorical) -> Floats:
+        """For each node, the chance that two of its games are in the same cluster."""
+        (rows, node), levels = self.results.entries, len(labels.categories) + 1
+        cells, cell = distinct(
+            node * np.int64(levels) + labels.codes[rows] + 1, len(self.age) * levels
+        )
+        games = self.results.row_games[rows]
+        squares = sums(cell, games) ** 2 * (cells % levels > 0)
+        return (
+            sums(cells // levels, squares, len(self.age)) / np.maximum(self.results.games, 1) ** 2
+        )
+
     @cached_property
     def item(self) -> Ints:
         """The item of each node."""

@@ -5,9 +5,11 @@ All that a ranking reports about today comes from a small one, with a node for e
 in which an old game counts for a fraction of a new one.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import count
+from typing import Any
 
 import numpy as np
 
@@ -92,7 +94,9 @@ class Dated(Learned):
     mean: Floats | float = field(default=0.0, kw_only=True)
 
 
-def dated(problem: Problem, today: np.datetime64, pace: float | None) -> Dated:
+def dated(
+    problem: Problem, today: np.datetime64, pace: float | None, clusters: Sequence[Any]
+) -> Dated:
     """Fit the paths and learn their prior in turn, until the prior settles.
 
     Strengths are taken to be constant unless the evidence is clearly for drift, or `pace` is given.
@@ -119,9 +123,14 @@ def dated(problem: Problem, today: np.datetime64, pace: float | None) -> Dated:
     propagation.revise(start, _under(nodes, constant).prior)
     readings = read()
     setting = readings.best(None, pace)
-    gain = readings.support(setting) - readings.support_without_drift()
+    concentration = (
+        np.sum([timeline.concentration(c) for c in clusters], axis=0) if clusters else None
+    )
+    gain = readings.support(setting) - readings.support_without_drift(concentration)
     if pace is None and gain < ENOUGH_SUPPORT:
-        return Dated(**vars(undated), undated=undated, unseen_drift=readings.unseen_drift())
+        is_explained = readings.support(setting) - readings.support_without_drift() > ENOUGH_SUPPORT
+        unseen = 0.0 if is_explained else readings.unseen_drift()  # Clusters then widen the errors.
+        return Dated(**vars(undated), undated=undated, unseen_drift=unseen)
     for turn in count():
         estimate = propagation.fit(_under(nodes, readings.drift(setting)), TOLERANCE)
         nodes = replace(nodes, start=estimate.parameters)

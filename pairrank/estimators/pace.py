@@ -18,6 +18,7 @@ from pairrank.models.drift import Drift
 LEAST_CHANGE, MOST_CHANGE = 0.02, 4.0  # of a score: over all the dates, and in one period
 SPREADS, NO_SPREAD = np.geomspace(0.01, 10, 16), np.array([1e-12])
 PACES_TRIED = 12
+TASTES = np.r_[0, np.geomspace(0.05, 2, 24)]
 USUAL_PACE = 0.4  # The mean of an exponential prior. Sports have 0.1 to 0.7 in a year.
 
 
@@ -47,12 +48,21 @@ class Readings:
         evidence = self.drift(setting).log_evidence(self.load, self.pull)
         return float(self.share * evidence + _log_prior(np.exp(setting[1])))
 
-    def support_without_drift(self) -> float:
-        """The most support that constant strengths can get."""
-        load, pull = (sums(self.timeline.item, values) for values in (self.load, self.pull))
-        variances = self.variances + self.spreads[:, None] ** 2
-        evidence = pull**2 / (load + 1 / variances) - np.log1p(load * variances)
-        return float(np.max(self.share * evidence.sum(axis=1) / 2 + _log_prior(self.spreads)))
+    def support_without_drift(self, concentration: Floats | None = None) -> float:
+        """The most support that constant strengths can get.
+
+        Clusters may have tastes, which add `taste² · concentration` to the variance of a reading.
+        A prompt that was asked on one day only could otherwise pass for a change on that day.
+        """
+        supports, variances = [], self.variances + self.spreads[:, None] ** 2
+        for taste in [0.0] if concentration is None else TASTES:
+            added = 0 if concentration is None else taste**2 * concentration
+            kept = 1 / (1 + added * self.load)
+            load, pull = (sums(self.timeline.item, kept * x) for x in (self.load, self.pull))
+            evidence = (pull**2 / (load + 1 / variances) - np.log1p(load * variances)).sum(axis=1)
+            evidence += np.sum(added * kept * self.pull**2 + np.log(kept))
+            supports.append(np.max(self.share * evidence / 2 + _log_prior(self.spreads)))
+        return float(max(supports))
 
     def best(self, start: Floats | None, pace: float | None) -> Floats:
         """The setting with the most support, at the given `pace` if there is one."""

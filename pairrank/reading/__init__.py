@@ -119,7 +119,7 @@ def read(
             raise InputError("--labels applies only to a column of outcomes; give --outcome")
         dates = [] if date is False else layout.dates
         counts = [name for name in layout.unused.get("count", ()) if name not in layout.columns]
-        beside = [*chain(*dates), *layout.labels.values(), *layout.spelt, *counts]
+        beside = [*chain(*dates), *chain(*layout.labels.values()), *layout.spelt, *counts]
         column, more = table.columns([*layout.columns, *beside])
         columns = {name: column(name) for name in layout.columns}
         rows = Rows(layout, columns, words, decimal, table.commas_separate, exact_names)
@@ -169,10 +169,7 @@ def _find_table(sheets: dict[str, Iterable[Table]], request: Request) -> tuple[T
 
 def _summary(data: Comparisons | Orders, rows: Rows, calendar: Calendar, remarks: list[str]) -> str:
     layout, items = rows.layout, len(data.items)
-    labels = {
-        role: (name,) for role, name in layout.labels.items() if getattr(data, role) is not None
-    }
-    notes = {"covariates": layout.spelt, "date": calendar.used} | labels
+    notes = {"covariates": layout.spelt, "date": calendar.used} | rows.labelled
     reading = layout.readings[0]
     shown = ", ".join(reading.columns)
     ends = "best and worst" if len(reading.columns) > 1 else "best"

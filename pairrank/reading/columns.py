@@ -52,12 +52,16 @@ def rewrite(texts: pa.Array, pattern: str, change: Callable[[str], str]) -> pa.A
 
 @dataclass(frozen=True, eq=False)
 class Column:
-    """Row `r` holds `values[codes[r]]`, and `locate(r)` says where to find it in the source."""
+    """Row `r` holds `values[codes[r]]`, and `locate(r)` says where to find it in the source.
+
+    If the values were rewritten, messages quote them as they were `written`.
+    """
 
     name: str
     codes: Ints
     values: pa.Array
     locate: Locate
+    written: pa.Array | None = None
 
     @classmethod
     def of(cls, name: str, cells: Any, locate: Locate) -> "Column":
@@ -117,7 +121,8 @@ class Column:
 
     def cell(self, row: int) -> str:
         """The text in one row."""
-        return tidy(as_text(self.values[self.codes[row]].as_py()))
+        values = self.values if self.written is None else self.written
+        return tidy(as_text(values[self.codes[row]].as_py()))
 
     def spread(self, by_value: Any) -> Any:
         """Turn an array with an entry for each distinct value into one for each row."""

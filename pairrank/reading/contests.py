@@ -72,17 +72,20 @@ def _positions(
     ends: Sequence[Column], shown: Sequence[Column], items: Ints, names: pd.Index, exact: bool
 ) -> list[Flags]:
     """Mark the cell of each row that was chosen: by its item, by its number, or by its heading."""
+    headings = [key(column.name) for column in shown]
+    letters = [heading[-1:] if heading[-1:].isalpha() else None for heading in headings]
     tries = [[items == end.spread(item_named(end, names)) for end in ends]]
-    for labels in [] if exact else [range(1, len(shown) + 1), [key(c.name) for c in shown]]:
+    for labels in [] if exact else [range(1, len(shown) + 1), headings, letters]:
         place = {str(label): k for k, label in enumerate(labels)}
         chosen = [end.spread([place.get(key(word), -1) for word in end.words]) for end in ends]
         tries.append([(np.arange(len(shown))[:, None] == k) & (items >= 0) for k in chosen])
-    found = [np.array([marks.any(axis=0) for marks in own]) for own in tries]
+    is_skipped = np.array([end.spread(end.empty) & (k > 0) for k, end in enumerate(ends)])
+    found = [np.any(own, axis=1) | is_skipped for own in tries]
     complete = [own for own, is_found in zip(tries, found, strict=True) if is_found.all()]
     if not complete:
         row, end = np.argwhere(~max(found, key=np.count_nonzero).T)[0]
         ends[end].refuse(row, "which is not one of the row's items; correct it or delete the row")
-    if (differ := np.not_equal(complete[0], complete[-1]).any(axis=1)).any():
+    if (differ := np.not_equal(complete[0], complete).any(axis=(0, 2))).any():
         row, end = np.argwhere(differ.T)[0]
         ends[end].refuse(
             row, "which could be an item or a position; --exact-names takes it for an item"

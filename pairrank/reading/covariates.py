@@ -41,4 +41,7 @@ def read_covariate(
             way_out = f"write {'yes or no' if is_flag else 'a number'} there, or delete the row"
             column.forbid(np.isnan(own), f"but a covariate needs a value in every row; {way_out}")
         values.append(column.spread(own))
+    if (is_half := np.isnan(values) & ~np.isnan(values).all(axis=0)).any():
+        side, row = np.argwhere(is_half)[0]
+        columns[side].refuse(row, "but the other side's is given; fill in both, or neither")
     return values[0] - sum(values[1:])

@@ -15,7 +15,8 @@ from pairrank.reading.spellings import key, paired, sides_of
 EXTRAS = ("draws", "neutral", "count", "weight", "cluster")
 OPTIONS_FOR_COLUMNS = (
     "--items COL COL with --outcome COL, --scores COL COL or --wins COL COL; "
-    "or --winner COL --loser COL; or --orders CONTEST PLACE ITEM; or --places COL COL ..."
+    "or --winner COL --loser COL; or --orders CONTEST PLACE ITEM; or --places COL COL ...; "
+    "or --shown COL COL ... --best COL"
 )
 
 
@@ -94,7 +95,7 @@ class Layout:
     `both_sides`, a game may have a row from the point of view of each side. `turned` says that
     the items were recognised, and that the second stands first in the header. Each of `dates` is
     a column that may hold the dates, or those of the year, month and day. The likeliest is first.
-    `labels` names the columns of the `judge` and the `prompt`, and `spelt` gives the header's
+    `labels` has the candidates for the `judge` and the `prompt`, and `spelt` gives the header's
     spelling of each covariate's column.
     """
 
@@ -106,7 +107,7 @@ class Layout:
     both_sides: bool
     turned: bool
     dates: list[tuple[str, ...]]
-    labels: dict[str, str]
+    labels: dict[str, tuple[str, ...]]
     spelt: tuple[str, ...]
 
     @property
@@ -261,7 +262,10 @@ def _choices(header: Header, asked: Asked) -> Found | None:
     if not is_asked and asked.keys() & {"items", *RESULTS}:
         return None
     shown = asked.get("shown") or tuple(n for n in header.names if known.SHOWN.fullmatch(key(n)))
-    best, worst = (asked.get(end) or header.find(keys)[:1] for end, keys in known.ENDS.items())
+    best, worst = (
+        asked.get(end) or tuple(n for n in header.names if re.match(start, key(n)))[:1]
+        for end, start in known.ENDS.items()
+    )
     if best and len(shown) >= (2 if is_asked else 3):
         return shown, [Reading("best", best + worst)], False
     if is_asked:
@@ -269,13 +273,15 @@ def _choices(header: Header, asked: Asked) -> Found | None:
     return None
 
 
-def _labels(header: Header, asked: Asked) -> dict[str, str]:
+def _labels(header: Header, asked: Asked) -> Asked:
     def first(words: Iterable[str], ends: Iterable[str]) -> tuple[str, ...]:
         return header.find(word + end for word, end in product(words, ends))
 
-    judges = asked.get("judge") or first(known.JUDGES + known.MORE_JUDGES, ("", "name", "id"))
+    judges = asked.get("judge") or first(
+        known.JUDGES + known.MORE_JUDGES, ("", "name", "id", "model")
+    )
     found = {"judge": judges, "prompt": first(known.PROMPTS, ("id", "", "text"))}
-    return {role: names[0] for role, names in found.items() if names}
+    return {role: names for role, names in found.items() if names}
 
 
 def _refuse_partners(header: Header) -> None:

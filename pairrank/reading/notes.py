@@ -32,11 +32,18 @@ def with_notes(
     first = slice(None) if contest is None else np.unique(contest, return_index=True)[1]
     days = calendar(kept, contest)
     notes: dict[str, Any] = {"date": None if days is None else days[first]}
-    for role, name in layout.labels.items():
-        with suppress(InputError):  # A column of lists, say, is no reason to refuse the file.
-            labels = _labels(column(name))[kept]
-            if contest is None or not varies_within(labels.codes, contest):
-                notes[role] = labels[first].remove_unused_categories()
+    for role, names in layout.labels.items():
+        found = {}
+        for name in names:
+            with suppress(InputError):  # A column of lists, say, is no reason to refuse the file.
+                labels = _labels(column(name))[kept]
+                if contest is None or not varies_within(labels.codes, contest):
+                    found[name] = labels[first].remove_unused_categories()
+            if name in found and len(found[name].categories) > 1:
+                break
+        if found:
+            name = max(found, key=lambda own: len(found[own].categories))
+            notes[role], rows.labelled[role] = found[name], (name,)
     if isinstance(data, Orders):
         return replace(data, **notes)
 

@@ -114,8 +114,10 @@ def scoreline_margins(column: Column) -> Floats | None:
 
 def names_second_side(column: Column, sides: Sequence[str]) -> bool:
     """Whether the column's heading speaks of the second side, as `away_won` does."""
-    heading, parts = key(column.name), re.split(r"[\W_]+", fold(column.name))
-    second = [key(sides[1]), *(sides_of(sides) or ())[1:]]
+    heading, parts = key(column.name), re.split(r"[\W_]+|(?<=[a-z])(?=[A-Z])", column.name)
+    parts, second = list(map(fold, parts)), [key(sides[1]), *(sides_of(sides) or ())[1:]]
+    if sides_of(sides) in SIDES and {"right", "second"} & set(parts):
+        return True
     return any(mark in (heading if len(mark) > 1 else parts) for mark in second)
 
 
@@ -149,7 +151,9 @@ def _vocabulary(column: Column, named: Ints) -> tuple[Column, Ints]:
         return column, named
     stand_in = np.where(merged, merged.argmax(), np.arange(len(merged)))
     kept, codes = np.unique(stand_in, return_inverse=True)
-    return replace(column, codes=column.spread(codes), values=column.text.take(kept)), named[kept]
+    return replace(
+        column, codes=column.spread(codes), values=column.text.take(kept), written=None
+    ), named[kept]
 
 
 def _word(text: str) -> str:

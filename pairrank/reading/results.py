@@ -66,6 +66,7 @@ class Rows:
     left_out: list[str] = field(default_factory=list)
     parsed: dict[Column, Floats] = field(default_factory=dict)
     unplayed: list[Ints] = field(default_factory=list)
+    labelled: dict[str, tuple[str, ...]] = field(default_factory=dict)
     contest: Ints | None = None
     grades: Floats | None = None
     has_shares: bool = False
@@ -224,17 +225,18 @@ class Rows:
         return (wins_a, wins_b, ties), unplayed if unplayed.any() else None
 
     def _shares(self, reading: Reading) -> Floats | None:
-        if reading.kind != "outcome" or self.labels:
+        if reading.kind != "outcome" or set(self.labels[:2]) not in (set(), {"0", "1"}):
             return None
         column, sides = self.columns[reading.columns[0]], self.layout.items
-        if (shares := read_shares(column, sides, self.numbers)) is None:
+        if (shares := read_shares(column, sides, self.numbers, bool(self.labels))) is None:
             return None
-        if self.layout.turned:
+        if self.layout.turned and not self.labels:
             ways = " or ".join(str(Reading("items", order)) for order in (sides[::-1], sides))
             column.refuse(0, f"which depends on the side that is first; give {ways}")
         self.has_shares = True
-        self._remark(f"a number is the share of a win for {sides[0]}")
-        return shares
+        is_second = tuple(self.labels[:1]) == ("0",)
+        self._remark(f"a number is the share of a win for {sides[is_second]}")
+        return 1 - shares if is_second else shares
 
     def _remark(self, remark: str) -> None:
         self.remarks += [remark] if remark and remark not in self.remarks else []
@@ -242,7 +244,7 @@ class Rows:
     def _outcomes(self, reading: Reading, items: pd.Index, a: Ints, b: Ints) -> Ints:
         column, sides = self.columns[reading.columns[0]], self.layout.items
         by_name, tied = reading.kind == "winner", self._tied()
-        if not self.labels and (graded := without_grades(column, items)):
+        if graded := without_grades(column, items.append(pd.Index(self.labels, dtype=object))):
             column, self.grades = graded
             self._remark("a verdict counts by its direction, and with --by-margin by its grade")
         read = partial(read_outcomes, column, labels=self.labels, by_name=by_name, tied=tied)

@@ -23,7 +23,7 @@ THINGS = (
 # Not won and lost, which head the numbers of a league table.
 WINNER_LOSER = (
     *[("winner", "loser"), ("winning", "losing"), ("better", "worse")],
-    *[("chosen", "rejected"), ("preferred", "rejected")],
+    *[("chosen", "rejected"), ("preferred", "rejected"), ("chosen", "notchosen")],
 )
 SCORES = ("score", "scores", "goals", "points", "pts", "runs", "teamscore", "teamgoals")
 WINS = ("wins", "win", "won", "winner", "votes")
@@ -35,10 +35,10 @@ CONTESTS = ("contest", "race", "event", "heat", "game", "match", "round", "ballo
 JUDGES = ("voter", "judge", "respondent")
 MORE_JUDGES = (
     *("worker", "annotator", "rater", "reviewer", "assessor", "marker", "grader", "evaluator"),
-    *("participant", "taster", "panelist", "labeler", "labeller", "user"),
+    *("participant", "taster", "panelist", "labeler", "labeller", "teacher", "user"),
 )
 PROMPTS = ("prompt", "question")
-ENDS = {"best": ("best", "most", "mostimportant"), "worst": ("worst", "least", "leastimportant")}
+ENDS = {"best": "best(?!of)|most", "worst": "worst|least"}  # How their headings begin.
 SHARES = ("share", "winshare", "probability")
 SHOWN = re.compile(f"({'|'.join((*THINGS, 'alternative', 'alt', 'shown'))})(\\d+|[a-z])")
 PARTNER = re.compile(r"\w*(partner|teammate)\w{0,6}")

@@ -15,8 +15,9 @@ from pairrank.estimators.problem import Estimate
 from pairrank.models.base import Likelihood
 from pairrank.models.paired import PairedModel
 
-# A misfit is nearer to guessing than to the typical judge, and surely below that: at the 2% level.
-LEAST_CONSISTENCY, SURE = 0.5, 2.05
+# A misfit's votes are so many times as likely to be guesses as to be a typical judge's.
+SURE, FEWEST_VOTES = 10, 10
+SUREST_LEAD = 0.95  # Even a good judge slips now and then.
 FEWEST_JUDGES = 3  # Of two who disagree, either could be the misfit.
 PASSES = 3
 TINY = 1e-300
@@ -39,20 +40,29 @@ def judge_table(model: Likelihood, estimate: Estimate) -> pd.DataFrame:
     # The pairs in an order of m are dependent, which multiplies a variance by (m + 1) / 3.
     overlap = (data.sizes[data.pair_contests] + 1) / 3 if isinstance(data, Orders) else 1
     slopes, weights = total(net * lead), total(decided * lead**2)
+    can_tell = (total(decided / overlap) >= FEWEST_VOTES) & (
+        np.count_nonzero(weights) >= FEWEST_JUDGES
+    )
+    # A sure judge who answers backwards can cancel several others, so start from the median.
+    own = slopes / (weights + TINY)
+    typical = np.quantile(own, 0.5, weights=total(decided) + TINY, method="inverted_cdf")
     misfit = np.zeros(count, bool)
-    for _ in range(PASSES):
-        typical = slopes[~misfit].sum() / (weights[~misfit].sum() + TINY)
-        noise = total(overlap * decided * lead**2 * (1 - np.clip(typical * lead, -0.95, 0.95) ** 2))
-        consistency, error = np.array([slopes, np.sqrt(noise)]) / (max(typical, 0) * weights + TINY)
-        misfit = (consistency < LEAST_CONSISTENCY) & (consistency + SURE * error < 1)
-        misfit &= (weights > 0) & (np.count_nonzero(weights) >= FEWEST_JUDGES) & (typical > 0)
+    for is_later in range(PASSES):
+        if is_later:
+            typical = slopes[~misfit].sum() / (weights[~misfit].sum() + TINY)
+        typical = max(typical, 0)
+        mean = np.clip(typical * lead, -SUREST_LEAD, SUREST_LEAD)
+        over_guesses = votes.wins_a * np.log1p(mean) + votes.wins_b * np.log1p(-mean)
+        misfit = can_tell & (total(over_guesses / overlap) < -np.log(SURE))
+    noise = total(overlap * decided * lead**2 * (1 - mean**2))
+    consistency, error = np.array([slopes, np.sqrt(noise)]) / (typical * weights + TINY)
 
     def where(is_known: Flags, values: Floats) -> Floats:
         return np.where(is_known, values, np.nan)
 
     cast, is_scored = total(decided), (weights > 0) & (typical > 0)
     sided = total(decided * votes.at_home) * (not isinstance(data, Orders) and votes.wins_b.any())
-    surplus = total((net - decided * max(typical, 0) * lead) * votes.at_home)
+    surplus = total((net - decided * mean) * votes.at_home)
     games = sums(data.judge.codes + np.int64(1), data.row_games, count + 1)[1:]
     table = {
         "judge": votes.judge.categories,

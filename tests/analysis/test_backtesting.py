@@ -66,8 +66,10 @@ def test_random_folds_hold_out_each_game_once_and_clusters_whole():
     assert sum(held.row_games for _, held in folds).tolist() == [110, 6]
     assert all((known.wins_a + held.wins_a == [70, 5]).all() for known, held in folds)
     votes = pr.Comparisons.from_counts([0] * 60, [1] * 60, 1, 0, cluster=np.arange(60) % 6)
-    for known, held in Folds.of(votes, 3, 0):
+    for known, held in Folds.of(votes, 3, 0, votes.clusters):
         assert not set(votes.cluster[known.wins_a > 0]) & set(votes.cluster[held.wins_a > 0])
+    found = pr.backtest(replace(votes, clusters=(), prompt=votes.cluster))
+    assert found.games.groupby("unit")["fold"].nunique().tolist() == [1] * 6
 
 
 def test_winners_written_first_give_nobody_a_clue():

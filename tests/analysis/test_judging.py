@@ -28,6 +28,13 @@ def test_honest_judges_with_tastes_are_rarely_flagged():
     assert np.mean(flags) <= 0.05
 
 
+@pytest.mark.parametrize("each", [1, 2, 12])
+def test_a_few_upsets_make_no_misfit(each):
+    data = crowds.crowd(np.linspace(-2, 2, 5), 3000, np.random.default_rng(0), judges=3000 // each)
+    table = pr.judges(data)
+    assert table["misfit"].mean() < 0.03 and table["lean"].abs().max() <= 1
+
+
 def test_agreement_is_with_a_fit_to_the_other_judges():
     _, data = panel(0)
     for row in pr.judges(data).head(4).itertuples():

@@ -93,9 +93,11 @@ def test_dead_heats_and_best_and_worst_recover_the_scale(method):
     assert covers(pr.fit(heats, method), truth) and covers(pr.fit(choices, method), truth)
 
 
-@pytest.mark.parametrize("ends", ["ash,Elm", "2,4", "Option B,option_d"])
+@pytest.mark.parametrize("ends", ["ash,Elm", "2,4", "B,d", "Option B,option_d"])
 def test_best_and_worst_are_places(ends):
-    data = read(f"option_a,option_b,option_c,option_d,best,worst / Birch,Ash,Cedar,Elm,{ends}")
+    data = read(
+        f"option_a,option_b,option_c,option_d,Most liked,Worst pick / Birch,Ash,Cedar,Elm,{ends}"
+    )
     assert data.items[data.members].tolist() == ["Ash", "Birch", "Cedar", "Elm"]
     assert data.beaten.tolist() == [3, 1, 1, 0]
 
@@ -103,13 +105,14 @@ def test_best_and_worst_are_places(ends):
 def test_a_best_alone_and_sets_of_different_sizes():
     data = read("x,y,z,pick / p,q,r,r / p,,r,p", shown=list("xyz"), best="pick")
     assert data.sizes.tolist() == [3, 2] and data.beaten.tolist() == [2, 0, 0, 1, 0]
+    assert read("item1,item2,item3,best,worst / p,q,r,r,").beaten.tolist() == [2, 0, 0]
 
 
 @pytest.mark.parametrize(
     ("row", "message"),
     [
         ("p,q,r,s,p", "'best' is 's', which is not one of the row's items"),
-        ("p,q,r,p,", "'worst' is empty"),
+        ("p,q,r,,p", "'best' is empty"),
         ("p,q,r,p,p", "also the best"),
         ("p,p,r,p,r", "listed twice"),
         ("2,3,1,1,2", "could be an item or a position"),
@@ -127,6 +130,7 @@ def test_a_doubtful_choice_is_refused(row, message):
         ("[[A>>B]]", "[[B<A]]", "[[A=B]]", "A < B", "A<<B"),
         ("ash>>birch", "ash>birch", "ash=birch", "birch>ash", "birch>>ash"),
         ("A is much better", "A is better", "same", "B better", "Model B much better"),
+        ("B much worse", "Response A is better", "tie", "A is worse", "Response B much better"),
         ("Strongly prefer A", "Prefer A", "No preference", "prefer B", "strongly prefer B"),
     ],
 )
@@ -136,8 +140,9 @@ def test_graded_verdicts_keep_their_direction_and_their_grade(verdicts):
 
 
 def test_letters_that_are_items_too_are_refused_as_verdicts():
-    with pytest.raises(pr.InputError, match="two ways"):
+    with pytest.raises(pr.InputError, match="is 'A>B', which can be read in two ways"):
         read("a,b,verdict / A,B,A>B / B,A,A>B")
+    assert read("a,b,verdict / B,A,A>B", labels=["A", "B"]).wins_a == 1
 
 
 def test_grades_recover_the_scale_with_smaller_errors():
@@ -169,8 +174,10 @@ def test_shares_maximise_the_likelihood_and_have_the_errors_of_their_own_scatter
 def test_a_share_in_a_decimal_comma_file_and_one_of_the_second_side():
     data = read("a;b;share / p;q;0,7 / p;q;0,5 / p;q; / p;q;1")
     assert data.wins_a.tolist() == [0.7, 0, 1] and data.ties.tolist() == [0, 1, 0]
-    with pytest.raises(pr.InputError, match="give --items b a"):
-        read("a,b,p_b / p,q,0.7", outcome="p_b")
+    for heading in ("p_b", "pB", "share_right", "choice"):
+        with pytest.raises(pr.InputError, match="either side's share; give --labels 1 0"):
+            read(f"a,b,{heading} / p,q,0.75", outcome=heading)
+        assert read(f"a,b,{heading} / p,q,75%", outcome=heading, labels=[0, 1]).wins_a == 0.25
 
 
 @pytest.mark.parametrize(

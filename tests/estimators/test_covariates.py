@@ -83,7 +83,9 @@ def test_home_is_a_covariate_like_any_other():
 def test_predictions_are_at_equal_covariates_unless_told_otherwise():
     _, frame = long_answers(0, votes=600)
     frame["winner"] = np.where(frame.winner == "left", "1-0", "0-1")
-    fixtures = pd.DataFrame({"left": 0, "right": 1, "length_a": [500, np.nan], "length_b": 100})
+    fixtures = pd.DataFrame(
+        {"left": 0, "right": 1, "length_a": [500, np.nan], "length_b": [100, np.nan]}
+    )
     ranking = pr.fit(read(pd.concat([frame, fixtures])), "mle")
     gap, effect = ranking.difference(0, 1)[0], ranking.effects["length_a"]["estimate"]
     expected = expit([gap + 400 * effect, gap])
@@ -93,6 +95,8 @@ def test_predictions_are_at_equal_covariates_unless_told_otherwise():
         assert pr.predict(ranking, given)["win"].to_numpy() == pytest.approx(expected)
     first = pr.forecast(ranking, fixtures[:1], points={0: 0, 1: 0}, shrink=False, uncertainty=False)
     assert first.loc[0, 1] == pytest.approx(expected[0], abs=0.02)
+    with pytest.raises(pr.InputError, match="row 1: 'length_a' is empty, but the other side's"):
+        pr.predict(ranking, fixtures.assign(length_b=100))
     with pytest.raises(pr.InputError, match="no covariate 'height'"):
         ranking.probability(0, 1, covariates={"height": 1})
 

@@ -107,7 +107,7 @@ def test_a_tie_noted_beside_a_winner_is_a_tie(text):
         ("a,b,preference / p,q,1 / p,q,-1", {}, "--labels 1 -1"),
         ("a,b,score / p,q,1 / p,q,2", {}, "--labels 1 2"),
         ("a,b,winner / p,q,1", {"labels": ("1", "1.0")}, "different outcomes"),
-        ("a,b,winner / p,q,A>B / p,q,A=B", {"labels": ("A>B", "B>A")}, "line 3: 'winner' is"),
+        ("a,b,winner / p,q,A>B / p,q,A?B", {"labels": ("A>B", "B>A")}, "line 3: 'winner' is"),
         ("winner,loser / p,q / Draw,p", {}, "line 3: 'winner' is 'Draw', which could be an item"),
         ("winner,loser,k,ties / p,q,3,1", {"count": "k"}, "could count ties or mark them"),
         ("a,b,wins_a,wins_b / p,q,1e300,1", {}, "the limit is"),

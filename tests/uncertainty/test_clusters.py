@@ -10,7 +10,7 @@ from scipy.special import expit
 
 import pairrank as pr
 from pairrank.circuit import resistance
-from pairrank.experiments import crowds
+from pairrank.experiments import crowds, drifting
 from pairrank.uncertainty import clusters
 
 
@@ -86,6 +86,20 @@ def test_a_column_of_judges_is_never_a_reason_to_refuse(judges):
     ranking = pr.fit(pr.read(frame))
     assert np.isfinite(ranking.table()["se"]).all() and ranking.notices
     assert len(ranking.clusters) == ("Bob" in judges)
+
+
+def test_a_prompt_a_day_is_not_drift_and_real_drift_still_is():
+    _, data = votes(4, count=2600, tastes=(0, 0.6), prompts=13)
+    dated = replace(data, date=np.datetime64("2026-01-01") + data.prompt.codes.astype(int))
+    assert pr.fit(dated).drift == 0 < pr.fit(dated, cluster=False).drift
+    rng = np.random.default_rng(0)
+    games = drifting.tournament(drifting.paths("random walk", 20, 6, 0.6, rng), "random", rng)
+    assert pr.fit(replace(games, prompt=pd.Categorical(games.date))).drift > 0
+
+
+def test_a_column_that_never_varies_hides_no_other():
+    frame = pd.DataFrame({"winner": "p", "loser": "q", "judge": "gpt4", "user": list("uuvv")})
+    assert pr.read(frame).judge.tolist() == list("uuvv")
 
 
 def test_a_judge_who_names_the_ballots_is_found():
