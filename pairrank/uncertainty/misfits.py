@@ -45,7 +45,7 @@ def judge_table(model: Likelihood, estimate: Estimate) -> pd.DataFrame:
     )
     # A sure judge who answers backwards can cancel several others, so start from the median.
     own = slopes / (weights + TINY)
-    typical = np.quantile(own, 0.5, weights=total(decided) + TINY, method="inverted_cdf")
+    typical = float(np.quantile(own, 0.5, weights=total(decided) + TINY, method="inverted_cdf"))
     misfit = np.zeros(count, bool)
     for is_later in range(PASSES):
         if is_later:
