@@ -122,5 +122,5 @@ FEATURES = {
     **{f"reversal, {m}": (partial(learner, method=m), 300) for m in ("learner", "coupled")},
     "pairrank rank": (_command("pairrank", "rank"), 5000),
     "pairrank suggest": (_command("pairrank", "suggest"), 5000),
-    "make report": (_command("bookkit.report"), 300),
+    "pairrank report": (_command("pairrank", "report", "-o", "page.html"), 5000),
 }

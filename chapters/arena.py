@@ -148,10 +148,8 @@ bk.table(pd.DataFrame(columns).head(10), {"Votes": "{:,}"}, precision=1, index=F
 
 # %%
 fig, axes = plt.subplots(1, 2, figsize=(7.5, 5.4), sharey=True, width_ratios=[3, 2])
-rows, look = np.arange(len(top)), bk.style("mle", linestyle="", markersize=4)
-axes[0].errorbar(top["score"], rows, xerr=top["upper"] - top["score"], **look)
-axes[0].set_yticks(rows, top.index, fontsize=9.5)
-axes[0].set(xlabel="Rating (Elo points)", ylim=(len(top) - 0.4, -0.6))
+rows, look = np.arange(len(top)), {"color": bk.COLOURS[0], "marker": "o", "linestyle": ""}
+ranking.plot(top.index, axes[0]).tick_params(axis="y", labelsize=9.5)
 widths = top["rank_upper"] - top["rank_lower"] + 1
 axes[1].barh(rows, widths, 0.6, top["rank_lower"] - 0.5, color=look["color"], alpha=0.3)
 axes[1].plot(top["rank"], rows, **look)

@@ -259,12 +259,16 @@ bk.glue(worth=round(len(people) / design_effect["Worker and prompt"], -2))
 # pairrank rank votes.csv --covariate length_left length_right
 # ```
 #
-# Here `votes.csv` is what `people.to_csv("votes.csv")` writes, and these are the first rows.
+# Here `votes.csv` is what `people.to_csv("votes.csv")` writes, and {numref}`votes-leaderboard`
+# shows the result.
 
-# %% tags=["hide-input"]
-board = controlled["People"].table().head(8)
-bk.table(
-    board[["rank", "item", "score", "lower", "upper", "rank_lower", "rank_upper"]], index=False
+# %%
+bk.figure(
+    controlled["People"].plot(controlled["People"].table()["item"][:15]).figure,
+    "votes-leaderboard",
+    caption="""The crowd's top fifteen, at equal position and length. The intervals allow for the
+    workers and for the prompts.""",
+    alt="Fifteen models in order, whose wide intervals all overlap.",
 )
 
 # %% [markdown]

@@ -1,74 +1,65 @@
-# %% [markdown] tags=["book-only"]
+# %% [markdown]
 # # Your own data
 #
-# Who is best in your club, your taste test or your pile of votes, and how sure can you be? This
-# chapter answers that for any file of results:
+# Who is best in your club, your taste test or your pile of votes, and how sure can you be? One
+# command answers that for any file of results:
 #
 # ```sh
-# make report DATA=matches.csv
-# make report DATA=votes.xlsx OPTIONS="--cluster voter --scale elo"
+# pairrank report matches.csv -o page.html
+# pairrank report votes.xlsx --scale elo --title "Our taste test" -o page.html
 # ```
 #
-# That runs the cells below on your file, and writes `_build/report.html`: one page, which needs no
-# network and can be sent to anyone. The options are those of {doc}`the command <command>`. Here the
-# chapter runs on the last five Bundesliga seasons in our data, which have dates and a home side.
+# The page needs no network, and can be sent to anyone. The options are those of {doc}`the command
+# <command>`. This chapter shows such a page, and then goes on to what Python adds: figures for a
+# paper, and two checks. It runs on the last five Bundesliga seasons in our data. To run it on a
+# file of yours, set `path`.
 
 # %% tags=["parameters"]
 path = ""
-options = ""
 
 # %% tags=["hide-input"]
-import shlex
-
 import matplotlib.pyplot as plt
 import numpy as np
+from IPython.display import HTML
 from matplotlib.collections import LineCollection
 
 import bookkit as bk
 import pairrank as pr
-from bookkit import boards
 from pairrank.analysis import diagnostics
-from pairrank.cli import commands
-from pairrank.cli.options import parser
-from pairrank.report import output
+
+# %% [markdown]
+# ## The page
+#
+# It is written for the person who receives it, so the answer comes first.
 
 # %%
-if path:
-    arguments = parser().parse_args(["rank", path, *shlex.split(options)])
-    ranking = commands.fit_from(arguments)
-else:
-    matches = bk.datasets.bundesliga().query("season >= 2004")
-    ranking = pr.fit(pr.read(matches))
-table = ranking.table()
+data = pr.read(path or bk.datasets.bundesliga().query("season >= 2004"))
+ranking = pr.fit(data)
+HTML(pr.page(ranking, whole=False))
 
-# %% tags=["hide-input"]
-data, decimals = ranking.data, 0 if ranking.scale == "elo" else 2
-boards.say(
-    data.source, f"Fitted by the method {ranking.method}.", f"Options: {options}." * bool(options)
+# %% [markdown]
+# ## Figures for a paper
+#
+# `ranking.plot()` and `ranking.plot_probabilities()` return Matplotlib axes, which you can restyle,
+# or save with `ax.figure.savefig("figure.pdf")`.
+
+# %%
+bk.figure(
+    ranking.plot().figure,
+    "your-data-scores",
+    caption="`ranking.plot()`: each score with its 95% interval.",
+    alt="A column of dots on horizontal bars, best first. The hollow ones at the foot are widest.",
 )
-boards.say(*output.describe_effects(ranking.effects, decimals), *ranking.notices)
 
-# %% [markdown]
-# ## The leaderboard
-#
-# Each score comes with its 95% margin. "Could rank" gives the best and the worst place that the
-# results leave open: an item is clearly above another only if their gap exceeds the gap's margin.
-
-# %% tags=["hide-input"]
-boards.leaderboard(table, decimals)
-
-# %% tags=["hide-input"]
+# %%
+table = ranking.table()
 main = table[table.group == 1]
-boards.say(boards.verdict(table))
-
-# %% [markdown]
-# ## Who beats whom
-#
-# The chance that the row beats the column, among the leaders, on neutral ground and with a tie
-# counting half. Blue favours the row.
-
-# %% tags=["hide-input"]
-boards.chances(ranking, main.item[:9])
+bk.figure(
+    ranking.plot_probabilities(main.item[:10]).figure,
+    "your-data-chances",
+    caption="`ranking.plot_probabilities()`: who beats whom, on neutral ground.",
+    alt="A square grid of percentages, blue above the diagonal and red below it.",
+)
 
 # %% [markdown]
 # ## The comparison graph and its weak links
@@ -123,12 +114,10 @@ bk.figure(
     alt="The items as dots, placed by score, with a line for each compared pair.",
 )
 
-# %% tags=["hide-input"]
+# %%
+print(f"Weak links: {len(weak):,}")
 if len(weak):
-    boards.say(f"Weak links: {len(weak):,}.", "These eight matter most." * (len(weak) > 8))
-    boards.pairs(weak.head(8), {"leverage": "{:.0%}", "share": "{:.2%}"})
-else:
-    boards.say("There is no weak link: every gap is also measured through other items.")
+    bk.table(weak.head(8), {"leverage": "{:.0%}", "share": "{:.2%}"}, index=False)
 
 # %% [markdown]
 # ## Are there cycles?
@@ -137,36 +126,16 @@ else:
 # more clearly than chance explains, no order is fair to all three.
 
 # %%
-cycles = None
-try:
-    if isinstance(data, pr.Orders):
-        boards.say("Not checked: the test is for games between two items, not finishing orders.")
-    else:
-        cycles = pr.cycle_test(data)
-        boards.say(cycles.summary(), *cycles.notices)
-except pr.InputError as reason:
-    boards.say(f"Not checked: {reason}.")
-
-# %% tags=["hide-input"]
-if cycles and len(clear := cycles.triples.query("p_value <= 0.05")):
-    boards.say("In each of these, a leads b, b leads c, and c leads a.")
-    boards.pairs(clear, {"p_value": "{:.2g}"})
+if isinstance(data, pr.Comparisons):  # The test is for pairs, and not finishing orders.
+    cycles = pr.cycle_test(data)
+    print(cycles.summary(), *cycles.notices, sep="\n")
 
 # %% [markdown]
-# ## What to compare next
-#
-# These ten comparisons would most reduce the error of the scores. The gain is the fall in their
-# summed variance, in natural-log units. It is infinite for a game that links unconnected groups.
-
-# %%
-boards.pairs(pr.suggest(ranking, n=10), {"gain": "{:#.3g}"})
-
-# %% [markdown] tags=["book-only"]
 # ## Recap
 #
-# - Read the first lines first: they say how the file was understood, and what the fit suspects.
+# - Read the small print: it says how the file was understood, and what the fit suspects.
 # - Quote a rank with its interval ({doc}`error_bars`). If the same voters or prompts recur, check
-#   that the first lines say so, or name their columns with `--cluster` ({doc}`votes`).
+#   that the small print says so, or name their columns with `--cluster` ({doc}`votes`).
 # - A weak link with a large share is where the ranking can be wrong as a block, and where the next
 #   game belongs ({doc}`what_next`).
 # - If there are real cycles, predict with a model that allows them ({doc}`doing_better`).

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from pairrank.intransitivity import cycle_test as cycle_test
     from pairrank.ranking import Ranking as Ranking
     from pairrank.reading import read as read
+    from pairrank.report.page import page as page
 
 # These load on first use, so that `pairrank --help` need not import pandas.
 _MODULES = {
@@ -37,6 +38,7 @@ _MODULES = {
     "fit": "fitting",
     "forecast": "analysis.forecasting",
     "judges": "analysis.judging",
+    "page": "report.page",
     "predict": "analysis.predicting",
     "read": "reading",
     "suggest": "analysis.planning",

@@ -134,6 +134,15 @@ def fit(
     if by_margin:
         problem = with_margins(problem, estimator(problem))
     options = {"link": link, "ties": ties, "anchor": anchor, "scale": scale, "home": home}
+    again: dict[str, Any] = {
+        "home": home,
+        "ties": ties,
+        "link": link,
+        "prior": prior,
+        "prior_mean": prior_mean,
+    }
+    again |= {"scale": scale, "drift": drift, "as_of": as_of, "by_margin": by_margin}
+    options["refit"] = partial(fit, method=method, cluster=cluster, **again)
     options |= {"left_out": left_out, "clusters": clusters}
     options["as_of"] = None if today is None else pd.Timestamp(today)
     return Ranking(data, method, problem, estimator(problem), **options)

@@ -9,6 +9,7 @@ import pandas as pd
 
 from pairrank import plots
 from pairrank.arrays import Flags, Floats, Ints
+from pairrank.circuit.resistance import MOST_EXACT_ITEMS
 from pairrank.data.comparisons import Comparisons
 from pairrank.data.dates import DAYS_A_YEAR
 from pairrank.data.names import find
@@ -68,6 +69,7 @@ class Ranking:
     home: bool | None = field(default=None, kw_only=True)
     as_of: pd.Timestamp | None = field(default=None, kw_only=True)
     clusters: tuple[pd.Categorical, ...] = field(default=(), kw_only=True)
+    refit: Any = field(default=None, kw_only=True)  # Fits other data with the same options.
     left_out: list[Any] | None = field(default=None, kw_only=True)  # The misfits, if asked.
 
     @property
@@ -277,14 +279,43 @@ class Ranking:
         frame = frame.drop(today[self.is_inactive]).drop_duplicates(["item", "date"], keep="last")
         return frame.assign(item=self.data.items[frame["item"]]).reset_index(drop=True)
 
+    def probabilities(self, items: Any = None) -> pd.DataFrame:
+        """The `probability` that the row beats the column, for some items or for the whole table.
+
+        It is missing for two items that no comparisons link.
+
+        Raises:
+            InputError: If that would be more than 3,000 items.
+        """
+        if (
+            count := len(self.data.items if items is None else np.atleast_1d(items))
+        ) > MOST_EXACT_ITEMS:
+            raise InputError(f"a matrix takes {MOST_EXACT_ITEMS:,} items, not {count:,}: name some")
+        i = self._chosen(items, MOST_EXACT_ITEMS)
+        win, tie, _ = self.outlook.chances(i[:, None], i, {})
+        chances = np.where(self.outlook.is_guess(i[:, None], i), np.nan, win + tie / 2)
+        return pd.DataFrame(chances, self.data.items[i], self.data.items[i])
+
+    def plot(self, items: Any = None, ax: Any = None) -> Any:
+        """Draw scores with their 95% intervals, and return the Matplotlib axes.
+
+        By default it draws the first 30 of the table. Provisional and inactive ones are hollow.
+        """
+        table = self.table()
+        names = table["item"].head(30) if items is None else self.data.items[self._chosen(items, 0)]
+        return plots.leaderboard(table[table["item"].isin(names)], self.scale, ax)
+
+    def plot_probabilities(self, items: Any = None, ax: Any = None) -> Any:
+        """Draw `probabilities` as a heat map, by default for the first 15, and return the axes."""
+        names = self.data.items[self._chosen(items, 15)].tolist()
+        return plots.heat_map(self.probabilities(names), ax)
+
     def plot_history(self, items: Any = None, ax: Any = None) -> Any:
         """Draw the `history` of some items with 95% bands, and return the Matplotlib axes.
 
-        By default these are the first five of the table. It needs `pairrank[plots]`.
+        By default these are the first five of the table.
         """
-        chosen = self.table()["item"].head(5).tolist() if items is None else items
-        names = self.data.items[np.atleast_1d(find(chosen, self.data.items))]
-        return plots.histories(self.history(), names, ax)
+        return plots.histories(self.history(), self.data.items[self._chosen(items, 5)], ax)
 
     def probability(self, a: Any, b: Any, *, home: Any = False, covariates: Any = None) -> Any:
         """The chance that `a` beats `b`, a tie counting half. Takes names, or arrays of names.
@@ -365,6 +396,19 @@ class Ranking:
 
     def __repr__(self) -> str:
         return f"<Ranking of {len(self.data.items):,} items by {self.method}: see .table()>"
+
+    def _repr_html_(self) -> str:
+        """The table, for Jupyter. The class keeps MathJax from reading a name as mathematics."""
+        digits = 0 if self.scale == "elo" else 3
+        shown = {"index": False, "max_rows": 60, "float_format": f"{{:z.{digits}f}}".format}
+        return self.table().to_html(**shown, border=0, classes=["tex2jax_ignore", "mathjax_ignore"])
+
+    def _chosen(self, items: Any, first: int) -> Ints:
+        """The places of these items, or of so many from the top of the table."""
+        chosen = self.table()["item"].head(first).tolist() if items is None else items
+        if not len(found := np.atleast_1d(find(chosen, self.data.items))):
+            raise InputError("items is empty: name one or more")
+        return found
 
     @property
     def _learned(self) -> "Ranking":

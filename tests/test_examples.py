@@ -19,6 +19,7 @@ PUBLIC = [
         pr.predict,
         pr.backtest,
         pr.judges,
+        pr.page,
     ),
 ]
 

@@ -29,7 +29,7 @@ STAGES = (
 )
 DEPENDENCIES = {
     *("numpy", "scipy", "pandas", "pyamg", "pyarrow", "python_calamine", "chardet", "joblib"),
-    "tqdm",
+    *("tqdm", "jinja2", "matplotlib"),
 }
 
 
@@ -68,16 +68,16 @@ def test_no_stage_imports_a_later_one():
     assert backwards == []
 
 
-def test_the_library_imports_only_its_dependencies_and_two_extras():
+def test_the_library_imports_only_its_dependencies_and_one_extra():
     foreign = {name: found for name in SOURCES if (found := foreign_packages(SOURCES[name]))}
-    assert foreign == {"pairrank.reversal.networks": {"torch"}, "pairrank.plots": {"matplotlib"}}
+    assert foreign == {"pairrank.reversal.networks": {"torch"}}
 
 
 @pytest.mark.parametrize(
     "line",
     [
-        "import matplotlib.pyplot as plt",
-        "from matplotlib import pyplot",
+        "import seaborn.objects as so",
+        "from seaborn import objects",
         "import bookkit",
         "from bookkit.outputs import glue",
         "def late():\n    import torch.nn",

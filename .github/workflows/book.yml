@@ -13,9 +13,6 @@ jobs:
   check:
     runs-on: ubuntu-latest
     timeout-minutes: 40
-    env:
-      # The CPU build of torch is gigabytes smaller than the default.
-      PIP_EXTRA_INDEX_URL: https://download.pytorch.org/whl/cpu
     steps:
       - uses: actions/checkout@v5
       - uses: actions/setup-python@v6
@@ -23,12 +20,12 @@ jobs:
           python-version: "3.11"
           cache: pip
           cache-dependency-path: constraints.txt
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         with:
           path: ~/.cache/pairrank
           key: data-${{ hashFiles('chapters/bookkit/downloads.toml') }}
       - run: .ci/run
-      - uses: actions/upload-pages-artifact@v4
+      - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html
 
@@ -45,4 +42,4 @@ jobs:
       url: ${{ steps.pages.outputs.page_url }}
     steps:
       - id: pages
-        uses: actions/deploy-pages@v4
+        uses: actions/deploy-pages@v5

@@ -10,6 +10,7 @@ with warnings.catch_warnings(action="ignore"):  # its progress bar asks Jupyter 
     import pooch
 
 HOST = "https://raw.githubusercontent.com"
+RETRIES = 2
 FILES = tomllib.loads(Path(__file__).with_suffix(".toml").read_text(encoding="utf-8"))
 
 
@@ -32,18 +33,24 @@ def fetch(name):
         return supplied
 
     pooch.get_logger().setLevel("WARNING")
+    # Pooch tries again after a failed request, and after a file that arrived damaged.
+    store = pooch.create(
+        pooch.os_cache("pairrank") / source["commit"],
+        base_url="",
+        registry={name: source["sha256"]},
+        urls={name: url(name)},
+        retry_if_failed=RETRIES,
+    )
     try:
-        return Path(
-            pooch.retrieve(
-                url(name),
-                source["sha256"],
-                path=pooch.os_cache("pairrank"),
-                downloader=pooch.HTTPDownloader(timeout=10),
-            )
+        return Path(store.fetch(name, downloader=pooch.HTTPDownloader(timeout=10)))
+    except (OSError, ValueError) as error:
+        fault = (
+            "could not be downloaded"
+            if isinstance(error, OSError)
+            else "came with the wrong checksum"
         )
-    except OSError as error:
         raise MissingData(
-            f"The file `{name}` could not be downloaded. Build again with a network connection, "
+            f"The file `{name}` {fault}. Build again with a network connection, "
             f"or save [this file]({url(name)}) as `FOLDER/{name}` and run "
             "`PAIRRANK_DATA=FOLDER make book`."
         ) from error

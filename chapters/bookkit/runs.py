@@ -25,6 +25,7 @@ ONE_THREAD = dict.fromkeys(
 )
 INPUTS = [
     "pairrank/**/*.py",
+    "pairrank/report/templates/*",
     "chapters/bookkit/*.py",
     "chapters/bookkit/*.toml",
     "benchmarks/**/*.csv",
@@ -143,9 +144,12 @@ def run(chapter, target, parameters, key=None):
 
 
 def _missing_data(chapter, notebook, error):
-    """Say which data file is missing. Any other failure is raised, with its place."""
-    if getattr(error, "ename", None) == "MissingData" and os.environ.get("CI") != "true":
+    """Say which data file is missing, or that torch is. Any other failure is raised."""
+    name = None if os.environ.get("CI") == "true" else getattr(error, "ename", None)
+    if name == "MissingData":
         return error.evalue
+    if name == "ModuleNotFoundError" and "torch" in error.evalue:
+        return "It trains the paper's networks, which need torch, and that is not installed."
     traceback = re.sub(r"\x1b\[[\d;]*m", "", "\n".join(getattr(error, "traceback", [])))
     cause = f"{error.ename}: {error.evalue}" if traceback else repr(error)
     started = [c for c in code_cells(notebook) if c.metadata.get("papermill", {}).get("start_time")]

@@ -1,6 +1,6 @@
 """What to compare next: where one more wire lowers the resistances most."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
@@ -8,36 +8,53 @@ import numpy as np
 import pandas as pd
 from scipy import special
 
-from pairrank.arrays import Floats, Ints
+from pairrank.analysis.first_round import first_round
+from pairrank.analysis.predicting import places_of
+from pairrank.arrays import Floats, Ints, sums
 from pairrank.circuit.graph import Graph
 from pairrank.circuit.laplacian import Laplacian
 from pairrank.circuit.resistance import MOST_EXACT_ITEMS, PROBES_PER_BATCH, gap_variances, sketch
+from pairrank.data.comparisons import Comparisons
+from pairrank.data.orders import Orders
 from pairrank.errors import InputError
 from pairrank.models.ties import dispersion
 from pairrank.ranking import Ranking
+from pairrank.reading.fixtures import NOT_KNOWN
+from pairrank.uncertainty.outlook import NEWCOMER
 
-MOST_SUGGESTIONS = 10_000
+USUAL_BATCH, MOST_SUGGESTIONS, MOST_PLANNED = 10, 10_000, 1_000_000
+MOST_SHARE = 0.3  # of a batch, for one item
 RELIABLE = 0.5, 0.8  # The reliabilities at which fitted gaps begin to count, and count in full.
 SHORTLIST = 400
 MOST_SOLVED_ENTRIES = 30_000_000
 
 
-def suggest(ranking: Ranking, n: int = 10, *, top: int | None = None) -> pd.DataFrame:
+def suggest(
+    ranking: Any, n: int | None = None, *, top: int | None = None, names: Any = ()
+) -> pd.DataFrame:
     """The `n` comparisons that most reduce the error of the scores, best first.
 
     One game of conductance `c` between `a` and `b` lowers `Tr(L⁺)` by `c ‖L⁺ d‖² / (1 + c Ω)`, with
     `d = e_a - e_b`. Each pick counts the earlier ones as played, and no pair returns before every
     other has had a turn. Beyond 400 items, pairs come from a shortlist: the least certain items,
-    and well-known rivals of like strength. Inactive items are left out.
+    and well-known rivals of like strength. Inactive items are left out. Where there are others to
+    choose, no item is in more than three tenths of a batch, or in more than two of a small one.
+
+    Given names in place of a ranking, it plans a first round. That connects them all, and gives
+    each about as many games, and as many on each side.
 
     Args:
-        ranking: The fit so far.
-        n: The size of the batch, at most 10,000.
+        ranking: The fit so far, or a list of names.
+        n: The size of the batch: by default 10, and at most 10,000. A first round may have up to
+            a million games, and by default gives each name four, if there are so many opponents.
         top: Count only the errors among the best `top` items and those that might yet join them.
+        names: Items that are to join, if they have not played yet. Those in the fitted file's
+            unplayed rows join too.
 
     Returns:
         Columns `a`, `b` and `gain`, which is the fall in the summed variance of the scores, in
-        natural-log units. Pairs that link unconnected groups come first, with infinite gain.
+        natural-log units. Pairs that link unconnected groups come first, with infinite gain. A
+        first round has no gains. Where sides are real, `a` is the one that has been first less often.
 
     Example:
         >>> chain = pr.Comparisons.from_counts(["Ash", "Birch"], ["Birch", "Cedar"], 5, 5)
@@ -45,6 +62,9 @@ def suggest(ranking: Ranking, n: int = 10, *, top: int | None = None) -> pd.Data
              a      b
         0  Ash  Cedar
     """
+    if not isinstance(ranking, Ranking):
+        return _plan(_as_names(ranking), n, top)
+    ranking, n = _joined_by(_as_names(names), ranking), USUAL_BATCH if n is None else n
     items = ranking.data.items
     _require_count("n", n, MOST_SUGGESTIONS)
     if top is not None:
@@ -62,7 +82,58 @@ def suggest(ranking: Ranking, n: int = 10, *, top: int | None = None) -> pd.Data
         picks += _greedy(laplacian, ranking, n - len(picks), top, (a, b))
     a, b, gain = map(np.array, zip(*picks, strict=True))
     gain = gain if ranking.is_posterior else gain * dispersion(model, parameters)
+    a, b = _with_sides_shared(ranking.data, a, b)
     return pd.DataFrame({"a": items[a], "b": items[b], "gain": gain})
+
+
+def _as_names(given: Any) -> pd.Index:
+    if isinstance(given, str | pd.DataFrame) or not isinstance(given, Iterable):
+        raise InputError("suggest takes a ranking, or a list of names: pass results to fit first")
+    names = pd.Index(list(given), tupleize_cols=False)
+    if names.hasnans or "" in names:
+        raise InputError("a name is missing")
+    if names.has_duplicates:
+        raise InputError(f"{names[names.duplicated()][0]!r} is listed twice")
+    return names
+
+
+def _plan(names: pd.Index, count: int | None, top: int | None) -> pd.DataFrame:
+    if (n := len(names)) < 2 or top is not None:
+        raise InputError("a first round needs two names or more, and has no top to care about")
+    count = min(2 * n, n * (n - 1) // 2) if count is None else count
+    _require_count("n", count, MOST_PLANNED)
+    if count < n - 1:
+        raise InputError(f"n is {count:,}, and it takes {n - 1:,} games to connect {n:,} names")
+    a, b = first_round(n, count)
+    return pd.DataFrame({"a": names[a], "b": names[b], "gain": np.nan})
+
+
+def _joined_by(names: pd.Index, ranking: Ranking) -> Ranking:
+    """The ranking with an item, of no games, for each name that it lacks."""
+    data, fixtures = ranking.data, getattr(ranking.data, "fixtures", None)
+    wanted = pd.Series(names)
+    if fixtures is not None:
+        listed = pd.concat([fixtures["a"], fixtures["b"]])
+        wanted = pd.concat(
+            [wanted, listed[~listed.astype(str).str.lower().isin([*NOT_KNOWN, "bye"])]]
+        )
+    new = wanted[places_of(wanted, data.items) == NEWCOMER].unique()
+    if not len(new):
+        return ranking
+    items = data.items.append(pd.Index(new))
+    items = items.astype(str) if items.dtype == object else items
+    return ranking.refit(data.among(items, data.entries[1]))
+
+
+def _with_sides_shared(data: Comparisons | Orders, a: Ints, b: Ints) -> Ints:
+    pairs = np.array([a, b])
+    if isinstance(data, Comparisons) and data.has_sides:
+        games, n = data.row_games * data.at_home, len(data.items)
+        surplus = sums(data.a, games, n) - sums(data.b, games, n)
+        for pair in pairs.T:
+            pair[:] = pair[np.argsort(surplus[pair], kind="stable")]
+            surplus[pair] += 1, -1
+    return pairs
 
 
 def _require_count(name: str, value: int, most: int) -> None:
@@ -117,14 +188,20 @@ def _greedy(
     conductance = _game_conductance(ranking, laplacian, scores[pool[i]] - scores[pool[j]])
     n = laplacian.graph.n
     is_open = ~np.isin(pool[i] * n + pool[j], np.minimum(*taken) * n + np.maximum(*taken))
-    picks = []
+    picks, uses, most = (
+        [],
+        np.bincount(np.r_[taken], minlength=n)[pool],
+        max(MOST_SHARE * (count + len(taken[0])), 2),
+    )
     for _ in range(count):
         if not is_open.any():
             is_open[:] = True
         damped = conductance / (1 + conductance * gap_variances(covariance, i, j))
         gains = damped * gap_variances(spread, i, j)
-        best = np.where(is_open, gains, -1).argmax()
+        is_free = is_open & (uses[i] + 1 <= most) & (uses[j] + 1 <= most)
+        best = np.where(is_free if is_free.any() else is_open, gains, -1).argmax()
         is_open[best] = False
+        uses[[i[best], j[best]]] += 1
         picks.append((pool[i[best]], pool[j[best]], gains[best]))
         voltage = covariance[i[best]] - covariance[j[best]]
         passed_on = damped[best] * (spread[i[best]] - spread[j[best]] - gains[best] / 2 * voltage)

@@ -83,7 +83,7 @@ def fixtures_of(ranking: Ranking, given: Any, **options: Any) -> pd.DataFrame:
 
 def sides_of(games: pd.DataFrame, items: pd.Index) -> tuple[Ints, Ints]:
     """The places of each fixture's two sides among the items, or `NEWCOMER`."""
-    i, j = _places(games["a"], items), _places(games["b"], items)
+    i, j = places_of(games["a"], items), places_of(games["b"], items)
     if (is_same := (i == j) & (i != NEWCOMER)).any():
         raise InputError(f"{items[i[is_same][0]]} plays itself in fixture {is_same.argmax() + 1}")
     return i, j
@@ -103,8 +103,8 @@ def years_ahead(ranking: Ranking, games: pd.DataFrame) -> Floats:
     return np.maximum(years_between(ranking.as_of.to_datetime64(), games["date"].to_numpy()), 0)
 
 
-def _places(names: pd.Series, items: pd.Index) -> Ints:
-    """The text "7" finds the item 7, as a file of fixtures has only text."""
+def places_of(names: pd.Series, items: pd.Index) -> Ints:
+    """Each name's place among the items, or `NEWCOMER`. The text "7" finds the item 7."""
     found = items.get_indexer(pd.Index(names))
     if not (is_new := found == NEWCOMER).any():
         return found
@@ -113,6 +113,6 @@ def _places(names: pd.Series, items: pd.Index) -> Ints:
     for name in map(str, names[is_new].unique()):
         if name not in written and fold(name) in alike:
             usual = quoted(alike[fold(name)])
-            raise InputError(f"a fixture names {quoted(name)}; did you mean {usual}?")
+            raise InputError(f"there is no item called {quoted(name)}; did you mean {usual}?")
     found[is_new] = [written.get(str(name), NEWCOMER) for name in names[is_new]]
     return found

@@ -13,7 +13,17 @@ from pairrank.errors import PairrankError
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the command, and return its exit status: 0, or 2 after a refusal."""
-    args = parser().parse_args(argv)
+    args, rest = parser().parse_known_args(argv)
+    # argparse takes all the files at the first of them, and so misses any that follow an option.
+    if (
+        args.command == "predict"
+        and args.fixtures is None
+        and len(rest) == 1
+        and rest[0][:2] != "--"
+    ):
+        args.fixtures = rest.pop()
+    if rest:
+        parser().error(f"unrecognized arguments: {' '.join(rest)}")
     if argv is None:
         # The process is ours and short. Searching pandas for cycles would add a fifth to its time.
         gc.disable()

@@ -1,8 +1,10 @@
 """What each command does with its parsed options. It returns the pieces of its output."""
 
+import io
 import sys
 from argparse import Namespace
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -11,9 +13,13 @@ import pairrank as pr
 from pairrank.analysis.predicting import chances_in, fixtures_of
 from pairrank.cli import progress
 from pairrank.cli.options import READ_KEYWORDS
-from pairrank.errors import InputError, listing
+from pairrank.errors import InputError, PairrankError, listing
 from pairrank.reading.columns import tidy
-from pairrank.report import output
+from pairrank.reading.layouts import UnknownHeaderError
+from pairrank.reading.lists import read_list
+from pairrank.reading.sources import read_bytes
+from pairrank.report import output, sheets
+from pairrank.report.text import printable
 
 MODEL = ("home", "ties", "link", "prior", "scale", "drift", "as_of", "by_margin", "drop_misfits")
 CHANCES = ["a", "b", "win", "tie", "loss"]
@@ -25,15 +31,15 @@ def rank(args: Namespace) -> Iterator[str]:
     with progress.of("Working out the errors"):
         table, effects, notices = ranking.table(), ranking.effects, ranking.notices
     decimals = 0 if args.scale == "elo" else 3
-    tell(ranking.data.source, *output.describe_effects(effects, decimals), *notices)
-    if args.format == "json":
-        return output.as_json("items", table, effects=effects)
-    return output.as_csv(table) if args.format == "csv" else output.leaderboard(table, decimals)
+    tell(ranking.data.source, *sheets.describe_effects(effects, decimals), *notices)
+    return _show(
+        args, "items", table, lambda: [sheets.leaderboard(table, decimals)], effects=effects
+    )
 
 
 def predict(args: Namespace) -> Iterator[str]:
     """The chances in each fixture."""
-    if args.fixtures == args.file == "-":
+    if args.fixtures == "-" and "-" in args.file:
         raise InputError("only one of the two files can come from standard input")
     ranking = fit_from(args)
     options = ("items", "neutral", "date_order", "ignore", "encoding", "decimal")
@@ -47,9 +53,7 @@ def predict(args: Namespace) -> Iterator[str]:
     if remarks := list(filter(None, games["remark"].unique())):
         notices.append(f"Some chances rest on the prior: {listing(remarks)}.")
     tell(ranking.data.source, *notices)
-    if args.format == "json":
-        return output.as_json("games", games[CHANCES])
-    return output.as_csv(games[CHANCES]) if args.format == "csv" else output.predictions(games)
+    return _show(args, "games", games[CHANCES], lambda: [sheets.predictions(games)])
 
 
 def backtest(args: Namespace) -> Iterator[str]:
@@ -59,9 +63,8 @@ def backtest(args: Namespace) -> Iterator[str]:
         test = pr.backtest(data, args.method, folds=args.folds, **_model(args))
     table, calibration = test.table(), test.calibration()
     tell(data.source, test.summary, *test.notices)
-    if args.format == "json":
-        return output.as_json("methods", table, calibration=calibration.to_dict("records"))
-    return output.as_csv(table) if args.format == "csv" else output.scores(table, calibration)
+    both = [sheets.losses(table), sheets.calibration(calibration)]
+    return _show(args, "methods", table, lambda: both, calibration=calibration.to_dict("records"))
 
 
 def judges(args: Namespace) -> Iterator[str]:
@@ -70,20 +73,59 @@ def judges(args: Namespace) -> Iterator[str]:
     with progress.of("Comparing the judges"):
         table, notices = pr.judges(ranking), ranking.notices
     tell(ranking.data.source, *notices)
-    if args.format == "json":
-        return output.as_json("judges", table, reliability=ranking.reliability)
-    return output.as_csv(table) if args.format == "csv" else output.judges(table)
+    return _show(
+        args, "judges", table, lambda: [sheets.judges(table)], reliability=ranking.reliability
+    )
 
 
 def suggest(args: Namespace) -> Iterator[str]:
-    """The comparisons to make next."""
-    ranking = fit_from(args)
+    """The comparisons to make next, or a first round if there are only names."""
+    names = [] if args.names is None else read_list(args.names, args.encoding, is_told=True)
+    if not (args.file or args.names):
+        raise InputError("give a file of results, a list of names, or both with --names")
+    if len(args.file) == 1:  # Standard input can be read only once.
+        content = read_bytes(args.file[0])
+        args.file = [io.BytesIO(content)]
+    try:
+        ranking = fit_from(args) if args.file else None
+    except UnknownHeaderError:
+        if args.names or not (
+            names := read_list(io.BytesIO(content), args.encoding, is_told=False)
+        ):
+            raise
+        ranking = None
     with progress.of("Choosing comparisons"):
-        pairs, notices = pr.suggest(ranking, n=args.n, top=args.top), ranking.notices
-    tell(ranking.data.source, *notices)
-    if args.format == "json":
-        return output.as_json("pairs", pairs)
-    return output.as_csv(pairs) if args.format == "csv" else output.suggestions(pairs)
+        if ranking is None:
+            pairs = pr.suggest(names, n=args.n, top=args.top)
+            notices = [f"Planned a first round for {len(names):,} names."]
+        else:
+            pairs = pr.suggest(ranking, n=args.n, top=args.top, names=names)
+            notices = [ranking.data.source, *ranking.notices]
+    tell(*notices)
+    return _show(args, "pairs", pairs, lambda: [sheets.suggestions(pairs)])
+
+
+def report(args: Namespace) -> Iterator[str]:
+    """Write the page, and print its path. If that fails, an earlier page is marked as stale."""
+    from pairrank.report.page import mark_as_stale
+
+    target, files = Path(args.output).expanduser(), [Path(name).expanduser() for name in args.file]
+    if target.exists() and any(file.exists() and file.samefile(target) for file in files):
+        raise InputError(f"the page would overwrite {args.output}, which holds the results")
+    named = [file.name for file in files if str(file) != "-"]
+    title = args.title or (f"Ranking from {listing(named, 3)}" if named else "Ranking")
+    try:
+        ranking = fit_from(args)
+        with progress.of("Writing the page"):
+            page = pr.page(ranking, title=title, n=args.n, top=args.top)
+    except PairrankError as error:
+        if mark_as_stale(target):
+            raise InputError(f"{error}. The old {args.output} is marked as out of date") from None
+        raise
+    target.parent.mkdir(parents=True, exist_ok=True)
+    target.write_text(page, encoding="utf-8", errors="replace")
+    tell(ranking.data.source, *ranking.notices)
+    return iter([f"{printable(str(target))}\n"])
 
 
 def fit_from(args: Namespace) -> "pr.Ranking":
@@ -96,7 +138,25 @@ def fit_from(args: Namespace) -> "pr.Ranking":
 def tell(*lines: str) -> None:
     """Write to standard error."""
     for line in lines:
-        print(output.printable(line), file=sys.stderr)
+        print(printable(line), file=sys.stderr)
+
+
+def _show(
+    args: Namespace,
+    name: str,
+    rows: pd.DataFrame,
+    for_reading: Callable[[], list[Any]],
+    **more: Any,
+) -> Iterator[str]:
+    """`name` and `more` are for JSON. The sheets are made only if they are wanted."""
+    if args.format in ("json", "csv"):
+        yield from (
+            output.as_json(name, rows, **more) if args.format == "json" else output.as_csv(rows)
+        )
+        return
+    for number, sheet in enumerate(for_reading()):
+        yield "\n" * (number > 0)
+        yield from output.FOR_READING[args.format](sheet)
 
 
 def _read(args: Namespace) -> "pr.Comparisons | pr.Orders":

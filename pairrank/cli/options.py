@@ -9,7 +9,7 @@ METHODS = (
     "adaptive",
 )
 FILES = """\
-FILE is CSV, TSV, JSON Lines, Parquet or a workbook, or - for standard input.
+FILE is CSV, TSV, JSON Lines, Parquet, PGN or a workbook, or - for standard input.
 Headers like these are recognised, in any order and beside other columns:
 
   winner,loser                      one game a row
@@ -32,11 +32,16 @@ examples:
   pairrank backtest matches.csv
   pairrank rank votes.csv --covariate length_a length_b
   pairrank judges votes.csv
+  pairrank report 2025.csv 2026.csv -o page.html
+  pairrank suggest names.txt
   pairrank suggest matches.csv -n 10
 """
+FORMATS = ("table", "csv", "json", "markdown", "latex")
+USAGE = {"predict": "FILE [FIXTURES]", "report": "FILE ... -o PAGE"}
 # What each command does, and what its help adds to that.
 COMMANDS = {
     "rank": ("print a leaderboard, with 95% intervals for scores and ranks", ""),
+    "report": ("write one web page, with the answer in plain words", ""),
     "predict": (
         "print the chances of a win, a tie and a loss in games yet to be played",
         "These are the rows of FILE with no result, or else those of FIXTURES.\n",
@@ -51,7 +56,8 @@ COMMANDS = {
     ),
     "suggest": (
         "print the comparisons that would most reduce the error of the scores",
-        "A pair's gain is the fall in the scores' summed variance from one more game.\n",
+        "A pair's gain is the fall in the scores' summed variance from one more game.\n"
+        "A FILE with one name on each line gets a first round.\n",
     ),
 }
 
@@ -137,17 +143,19 @@ def parser() -> argparse.ArgumentParser:
         command = commands.add_parser(
             name,
             help=purpose.replace("%", "%%"),
-            usage=f"%(prog)s FILE{' [FIXTURES]' * (name == 'predict')} [options]",
+            usage=f"%(prog)s {USAGE.get(name, 'FILE ...')} [options]",
             description=f"{purpose[0].upper()}{purpose[1:]}.\n{more}\n{FILES}",
             epilog=EXAMPLES,
         )
-        command.add_argument("file", metavar="FILE", help="the results")
-        command.add_argument(
-            "--format", choices=("table", "csv", "json"), default="table", help="default: table"
-        )
+        files: Any = {"predict": 1, "suggest": "*"}.get(name, "+")
+        command.add_argument("file", nargs=files, metavar="FILE", help="the results")
+        if name != "report":
+            command.add_argument(
+                "--format", choices=FORMATS, default="table", help="default: table"
+            )
         command.set_defaults(scale="log", anchor=None, cluster=None)
         own = {"rank": _add_presentation, "predict": _add_fixtures}
-        own |= {"backtest": _add_folds, "suggest": _add_batch}
+        own |= {"backtest": _add_folds, "suggest": _add_names, "report": _add_page}
         if name in own:
             own[name](command)
         _add_model(command.add_argument_group("model"))
@@ -178,8 +186,22 @@ def _add_presentation(command: argparse.ArgumentParser) -> None:
 
 
 def _add_batch(command: argparse.ArgumentParser) -> None:
-    command.add_argument("-n", type=int, default=10, help="how many comparisons (default: 10)")
+    about = "how many comparisons to suggest (default: 10, or in a first round two for each name)"
+    command.add_argument("-n", type=int, help=about)
     command.add_argument("--top", type=int, metavar="K", help="care only about the best K items")
+
+
+def _add_names(command: argparse.ArgumentParser) -> None:
+    _add_batch(command)
+    about = "a list of names, one on each line; those that have not played yet join in"
+    command.add_argument("--names", metavar="LIST", help=about)
+
+
+def _add_page(command: argparse.ArgumentParser) -> None:
+    command.add_argument("-o", "--output", required=True, metavar="PAGE", help="the file to write")
+    command.add_argument("--title", metavar="TEXT", help="default: the name of the file")
+    _add_presentation(command)
+    _add_batch(command)
 
 
 def _add_fixtures(command: argparse.ArgumentParser) -> None:

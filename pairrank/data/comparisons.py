@@ -185,7 +185,7 @@ class Comparisons(Notes):
             return NotImplemented
         parts = (self, other)
         items, (own, others) = encode(self.items, other.items)
-        neutral = [np.zeros(len(p.a), bool) if p.neutral is None else p.neutral for p in parts]
+        neutral = [~part.at_home for part in parts]
         fixtures = [part.fixtures for part in parts if part.fixtures is not None]
         if lacking := self.covariates.keys() ^ other.covariates.keys():
             raise InputError(f"only one of the two data sets has the covariate {min(lacking)!r}")

@@ -1,27 +1,18 @@
 """Files and data frames in, `Comparisons` or `Orders` out."""
 
-import shlex
-from collections.abc import Iterable, Sequence
-from dataclasses import replace
-from itertools import chain, islice
+from collections.abc import Sequence
+from itertools import chain
 from typing import Any
-
-import pyarrow as pa
 
 from pairrank.data.comparisons import Comparisons
 from pairrank.data.orders import Orders
 from pairrank.errors import InputError, listing
-from pairrank.reading.calendar import Calendar
-from pairrank.reading.columns import quoted, tidy
+from pairrank.reading.columns import tidy
 from pairrank.reading.covariates import as_covariates
 from pairrank.reading.dates import ORDERS
-from pairrank.reading.layouts import Layout, Request, UnknownHeaderError, recognise
-from pairrank.reading.notes import with_notes
-from pairrank.reading.repeats import refuse_counts
-from pairrank.reading.results import Rows
-from pairrank.reading.sources import open_tables
-from pairrank.reading.spellings import TIMES, key, numbered
-from pairrank.reading.tables import Table
+from pairrank.reading.layouts import Request
+from pairrank.reading.reader import Reader
+from pairrank.reading.several import is_several, read_several
 
 __all__ = ["read"]
 
@@ -63,7 +54,7 @@ def read(
 
     Args:
         source: A path, `"-"` for standard input, or a stream, holding CSV, TSV, JSON Lines,
-            Parquet or a workbook; or a pandas or polars frame.
+            Parquet, PGN or a workbook; or a pandas or polars frame; or a list of any of these.
         items: The two columns of items. The first is the home or left side.
         outcome: The column that says who won: a side, an item's name, a tie, a verdict such as
             `A>>B`, or the first side's share of a win, from 0 to 1.
@@ -108,93 +99,19 @@ def read(
         measures = as_covariates(covariates)
         extras = (draws, neutral, count, weight, cluster, None if isinstance(date, bool) else date)
         request = Request(*map(_texts, (*results, *extras, judge, [*chain(*measures)], ignore)))
-        words = _texts(labels)
         if decimal not in (None, ".", ","):
             raise InputError("--decimal is either . or ,")
         if date_order not in (None, *ORDERS):
             raise InputError(f"--date-order is one of {listing(ORDERS)}")
-        sheets, remarks = open_tables(source, sheet, encoding)
-        table, layout = _find_table(sheets, request)
-        if words and all(reading.kind != "outcome" for reading in layout.readings):
-            raise InputError("--labels applies only to a column of outcomes; give --outcome")
-        dates = [] if date is False else layout.dates
-        counts = [name for name in layout.unused.get("count", ()) if name not in layout.columns]
-        beside = [*chain(*dates), *chain(*layout.labels.values()), *layout.spelt, *counts]
-        column, more = table.columns([*layout.columns, *beside])
-        columns = {name: column(name) for name in layout.columns}
-        rows = Rows(layout, columns, words, decimal, table.commas_separate, exact_names)
-        calendar = Calendar(dates, column, date_order, named=bool(request.date))
-        spelt = iter(layout.spelt)
-        measures = [tuple(islice(spelt, len(names))) for names in measures]
-        data = with_notes(rows.results(), rows, column, calendar, measures)
-        for name in counts:
-            refuse_counts(column(name))
-        if date is False and layout.dates and key(name := layout.dates[0][0]) not in TIMES:
-            calendar.remarks.append(f"ignored the dates in column {quoted(name)}")
-    except pa.ArrowInvalid as error:
-        raise InputError(f"expected a table of text and numbers ({error})") from None
+        how = (sheet, encoding, decimal, exact_names, date is not False, date_order)
+        reader = Reader(request, _texts(labels), measures, *how)
+        return read_several(source, reader) if is_several(source) else reader.read(source)
     except InputError as error:
         if " --" in f" {error}":  # Only a traceback shows a note, so the command's users never do.
             error.add_note('In Python the options are keywords: --items a b is items=("a", "b").')
         raise
-    return replace(data, source=_summary(data, rows, calendar, [*remarks, *more]))
 
 
 def _texts(value: Any) -> tuple[str, ...]:
     values = () if value is None else [value] if isinstance(value, str | int) else value
     return tuple(tidy(str(one)) for one in values)
-
-
-def _find_table(sheets: dict[str, Iterable[Table]], request: Request) -> tuple[Table, Layout]:
-    """The first row with a layout, on the one sheet that has such a row."""
-    found: dict[str, tuple[Table, Layout]] = {}
-    wordiest, refusal = -1, InputError("the file is empty")
-    for name, tables in sheets.items():
-        for table in (replace(table, header=numbered(table.header)) for table in tables):
-            try:
-                found[name] = table, recognise(table.header, request)
-                break
-            except UnknownHeaderError as error:
-                # The row with the most words is the likeliest header, so it is the one to show.
-                words = sum(any(map(str.isalpha, cell)) for cell in table.header)
-                if words > wordiest and any(table.header):
-                    wordiest, refusal = words, InputError(str(error))
-    if len(found) > 1:
-        shown = listing([quoted(name) for name in found])
-        raise InputError(f"sheets {shown} each hold results; choose one with --sheet")
-    if not found:
-        raise refusal
-    return found.popitem()[1]
-
-
-def _summary(data: Comparisons | Orders, rows: Rows, calendar: Calendar, remarks: list[str]) -> str:
-    layout, items = rows.layout, len(data.items)
-    notes = {"covariates": layout.spelt, "date": calendar.used} | rows.labelled
-    reading = layout.readings[0]
-    shown = ", ".join(reading.columns)
-    ends = "best and worst" if len(reading.columns) > 1 else "best"
-    parts = {
-        "loser": [f"winner and loser ({shown})"],
-        "orders": [f"finishing orders ({shown})"],
-        "places": [f"finishing orders, best first ({shown})"],
-        "best": [f"sets ({', '.join(layout.items)})", f"{ends} ({shown})"],
-    }.get(reading.kind, [f"items ({', '.join(layout.items)})", f"{reading.kind} ({shown})"])
-    parts += [
-        f"{'any draws' if role == 'remarks' else role} ({', '.join(names)})"
-        for role, names in (layout.extras | notes).items()
-        if names
-    ]
-    clauses = [
-        f"Read {len(rows):,} row{'s' * (len(rows) > 1)} on {items:,} items as {', '.join(parts)}",
-        *rows.remarks,
-        *calendar.remarks,
-        *remarks,
-        rows.left_out and f"left out {listing(rows.left_out)}",
-        *(
-            f"did not use column {quoted(name)} (--{option} {shlex.quote(name)} would)"
-            for option, names in layout.unused.items()
-            for name in names
-            if name not in layout.columns
-        ),
-    ]
-    return "; ".join(str(clause) for clause in clauses if clause) + "."

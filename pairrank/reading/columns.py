@@ -69,6 +69,10 @@ class Column:
         try:
             if isinstance(cells, pd.Series):
                 cells = _from_objects(cells) if cells.dtype == object else pa.array(cells)
+            if isinstance(cells.type, pa.BaseExtensionType) or pa.types.is_fixed_size_binary(
+                cells.type
+            ):
+                cells = pa.array([_identifier(cell) for cell in cells.to_pylist()], pa.string())
             if pa.types.is_null(cells.type):
                 cells = cells.cast(pa.string())
             precoded = pa.types.is_dictionary(cells.type)
@@ -76,7 +80,7 @@ class Column:
         except (TypeError, UnicodeError, pa.ArrowException):
             raise InputError(
                 f"column {quoted(name)} holds something other than text and numbers, such as "
-                "lists; unpack it, or pass over it with --ignore"
+                "nested lists or objects; unpack it, or pass over it with --ignore"
             ) from None
         if isinstance(coded, pa.ChunkedArray):
             coded = coded.chunk(0) if coded.num_chunks == 1 else coded.combine_chunks()
@@ -155,6 +159,11 @@ class Column:
             return self
         codes = self.spread(np.cumsum(used, dtype=np.int32) - 1)
         return replace(self, codes=codes, values=self.values.filter(used))
+
+
+def _identifier(cell: Any) -> str | None:
+    """A UUID, which Parquet may hold as bare bytes."""
+    return cell.hex() if isinstance(cell, bytes) else None if cell is None else str(cell)
 
 
 def _from_objects(cells: pd.Series) -> pa.DictionaryArray:

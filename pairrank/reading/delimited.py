@@ -1,44 +1,48 @@
-"""CSV and TSV, with the true line number of every row."""
+"""CSV and TSV, parsed by Arrow, with the true line number of every row."""
 
-import csv
-import io
-from array import array
-from collections.abc import Iterator
-from contextlib import suppress
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
-from operator import itemgetter
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 import pyarrow.csv
 
+from pairrank.arrays import Ints
 from pairrank.errors import InputError
 from pairrank.reading.columns import tidy
 from pairrank.reading.tables import HEADER_WITHIN, Cells, Table, require_few_rows
 
 SEPARATORS = ",;\t|"
-LONGEST_CELL = 2**31 - 1
-BATCH = 4096
+LINE = re.compile(rb"[^\n]*\n")
+HEADER = re.compile(rb'(?:[^"\n]|"[^"]{0,500}"|")*+\n')  # A quoted heading may hold a line break.
+LONGEST_HEADER = BLOCK = 1 << 20
+MOST_SUSPECTS = 100
+END = "\x1a"  # An extra last row, which an unclosed quotation mark would swallow.
 
 
 def delimited_tables(data: bytes) -> Iterator[Table]:
-    """A table for each of the first lines, as if it were the header."""
-    csv.field_size_limit(LONGEST_CELL)
-    sniffer = csv.Sniffer()
-    sniffer.preferred = []  # The commonest separator wins, not the comma.
-    head = list(islice(_lines(data), 2 * HEADER_WITHIN))
-    for above, line in enumerate(head[:HEADER_WITHIN]):
-        # Only the header is sniffed, since titles and decimal commas would mislead.
-        separator = ","
-        with suppress(csv.Error):
-            separator = sniffer.sniff(line[:1000].strip(), SEPARATORS).delimiter
-        records = csv.reader(head[above:], delimiter=separator, skipinitialspace=True)
-        header = [tidy(cell) for cell in next(records)]
-        skipped = above + records.line_num
-        start = len("".join(head[:skipped]).encode())
-        remarks = [f"header on line {above + 1}"] if above else []
-        body = Body(data, start, skipped, separator, len(header), remarks)
-        yield Table(header, body.load, commas_separate=separator == ",")
+    """A table for each of the first lines and each separator in it, as if that were the header."""
+    if b"\n" not in data:
+        data = data.replace(b"\r", b"\n")
+    data = data if data.endswith(b"\n") else data + b"\n"
+    for above, line in zip(range(HEADER_WITHIN), LINE.finditer(data), strict=False):
+        if not (found := HEADER.match(data, line.start(), line.start() + LONGEST_HEADER)):
+            return
+        header, remarks = found[0], [f"header on line {above + 1}"] * (above > 0)
+        present = [mark for mark in SEPARATORS if mark.encode() in header] or [","]
+        for mark in sorted(present, key=lambda mark: -header.count(mark.encode())):
+            try:
+                names = _parse(_unspaced(header, mark), mark).column_names
+            except pa.ArrowInvalid:
+                continue
+            body = Body(data, found.end(), above + header.count(b"\n"), mark, len(names), remarks)
+            yield Table(list(map(tidy, names)), body.load, commas_separate=mark == ",")
 
 
 @dataclass(frozen=True)
@@ -53,85 +57,157 @@ class Body:
     remarks: list[str]
 
     def load(self, wanted: list[int]) -> Cells:
-        """Arrow reads a file with a full row on each line. Any other is followed row by row.
-
-        Arrow is several times faster, but can neither fill a short row nor give a row's line.
-        """
-        lines = self.data.count(b"\n", self.start) + (not self.data.endswith(b"\n"))
+        """Short rows end in empty cells, and empty cells past the header are dropped."""
+        lines = self.data.count(b"\n", self.start)
         require_few_rows(lines)
-        # Arrow would keep the quotation marks of a cell that starts with a space.
-        if b'"' not in self.data or f'{self.separator} "'.encode() not in self.data:
-            with suppress(pa.ArrowInvalid):
-                if (table := self._at_once(wanted)).num_rows == lines:
-                    first = self.skipped + 1
-                    return Cells(table.columns, lambda row: f"line {first + row}", self.remarks)
-        return self._row_by_row(wanted)
+        table, widths = self._rows(self._text, wanted)
+        if len(table) == lines and (widths == self.width).all() and not self._ends_in_quotes:
+            return Cells(table.columns, lambda row: f"line {self.skipped + 1 + row}", self.remarks)
+        # Cells that were not asked for may hold line breaks, or explain a row's length.
+        table, widths = self._rows(bytes(self._text) + f"{END}\n".encode(), None)
+        breaks = sum(pc.count_substring(cells, "\n").to_numpy() for cells in table.columns)
+        line = self.skipped + 1 + np.arange(len(table)) + np.cumsum(breaks) - breaks
+        self._refuse_swallowed_rows(table, line)
+        table, widths = table[:-1], widths[:-1]
+        is_row = (widths > 1) | ~_matches(table[0], r"^\s*(```)?\s*$")
+        table, widths, line = table.filter(is_row), widths[is_row], line[:-1][is_row]
+        self._refuse_long_rows(table, widths, line, wanted)
+        short = [
+            f"short rows end in empty cells (as on line {n})" for n in line[widths < self.width][:1]
+        ]
+        return Cells(
+            [table[k] for k in wanted], lambda row: f"line {line[row]}", self.remarks + short
+        )
 
-    def _at_once(self, wanted: list[int]) -> pa.Table:
-        names = [str(position) for position in range(self.width)]
+    @cached_property
+    def _text(self) -> Any:
+        text = memoryview(self.data)[self.start :]
+        return _unspaced(bytes(text), self.separator) if b' "' in self.data else text
+
+    @property
+    def _ends_in_quotes(self) -> bool:
+        """Whether the last line has an odd number of them, and so may be cut short."""
+        return self.data.count(b'"', self.data.rfind(b"\n", 0, -1)) % 2 == 1
+
+    def _rows(self, text: Any, wanted: list[int] | None) -> tuple[pa.Table, Ints]:
+        """The wanted columns of the rows as wide as the header; or else all columns of all rows.
+
+        Also the number of cells in each of those rows.
+        """
+        ragged: dict[int, list[Any]] = defaultdict(list)
+
+        def set_aside(row: Any) -> str:
+            ragged[row.actual_columns].append(row)
+            return "skip"
+
+        table = _parse(text, self.separator, self.width, wanted, set_aside)
+        if wanted is not None:
+            return table, np.array([self.width, *ragged])
+        parts, numbers = [table], [row.number - 1 for rows in ragged.values() for row in rows]
+        for width, rows in ragged.items():
+            parts.append(
+                _parse("".join(f"{row.text}\n" for row in rows).encode(), self.separator, width)
+            )
+        widths = np.repeat([self.width, *ragged], list(map(len, parts)))
+        order = np.argsort(np.r_[np.delete(np.arange(len(widths)), numbers), numbers])
+        table = pa.concat_tables(parts, promote_options="default").take(order)
+        return pa.table(
+            [cells.fill_null("") for cells in table.columns], table.column_names
+        ), widths[order]
+
+    def _refuse_swallowed_rows(self, table: pa.Table, line: Ints) -> None:
+        """A stray quotation mark makes one cell of all up to the next, or up to the end."""
+        bad = [] if table[0][-1].as_py() == END else [len(table) - 1]
+        for k, cells in enumerate(table.columns[: self.width]):
+            if (is_long := pc.match_substring(cells, "\n").to_numpy()).any():
+                texts = zip(np.flatnonzero(is_long), cells.filter(is_long).to_pylist(), strict=True)
+                suspects = ((row, text) for row, text in texts if self._looks_like_rows(text, k))
+                bad += [
+                    int(row)
+                    for row, text in islice(suspects, MOST_SUSPECTS)
+                    if self._is_stray(text)
+                ]
+        if bad:
+            problem = "a quotation mark opens a cell that swallows later lines; add or remove one"
+            raise InputError(f"line {line[min(bad)]}: {problem}")
+
+    def _looks_like_rows(self, text: str, column: int) -> bool:
+        """Whether it runs from this column, through any whole rows, to this column again."""
+        first, *whole, last = (part.count(self.separator) for part in text.split("\n"))
+        return (first, last) == (self.width - 1 - column, column) and set(whole) <= {self.width - 1}
+
+    def _is_stray(self, text: str) -> bool:
+        """Whether its quotation marks are ditto marks, or the second opened a cell of its own."""
+        ends = f"{self.separator}\r\n"
+        as_written = text.replace('"', '""').encode()
+        return (text[0] in ends and text[-1] in ends) or b'"%s"' % as_written not in self.data
+
+    def _refuse_long_rows(
+        self, table: pa.Table, widths: Ints, line: Ints, wanted: list[int]
+    ) -> None:
+        has_one_more = widths == self.width + 1
+        if len(table) > 1 and has_one_more.all() and 0 in wanted and _are_row_numbers(table[0]):
+            raise InputError("each row starts with its number, which has no heading; add one")
+        is_bad = np.zeros(len(table), bool)
+        for cells in table.columns[self.width :]:
+            is_bad |= _matches(cells, r"\S")
+        # A stray separator may have pushed the last cell out, if that is one that can be empty.
+        is_blank = ~_matches(table[self.width - 1], r"\S")
+        if (is_blank & (widths <= self.width)).any():
+            is_bad |= has_one_more & ~is_blank
+        if is_bad.any():
+            row = is_bad.argmax()
+            raise InputError(
+                f"line {line[row]} has {widths[row]} cells but the header has {self.width}; "
+                f"put quotation marks around any cell that holds {self.separator!r}"
+            )
+
+
+def _parse(
+    text: Any,
+    separator: str,
+    width: int | None = None,
+    wanted: Sequence[int] | None = None,
+    on_ragged_row: Any = None,
+) -> pa.Table:
+    """Cells as text. With no `width`, the one row is a header."""
+    names = [str(position) for position in range(width or 0)]
+    kept = names if wanted is None else [names[position] for position in wanted]
+    if not len(text):
+        return pa.table(dict.fromkeys(kept, pa.array([], pa.string())))
+    # Only one thread can number the ragged rows, and only one block can hold any cell.
+    settings = {"use_threads": False, "block_size": len(text) + 1} if wanted is None else {}
+    try:
         return pyarrow.csv.read_csv(
-            pa.py_buffer(self.data).slice(self.start),
-            pyarrow.csv.ReadOptions(column_names=names),
-            pyarrow.csv.ParseOptions(delimiter=self.separator, ignore_empty_lines=False),
+            pa.py_buffer(text),
+            pyarrow.csv.ReadOptions(column_names=names or None, **{"block_size": BLOCK} | settings),
+            pyarrow.csv.ParseOptions(
+                delimiter=separator,
+                newlines_in_values=wanted is None,
+                ignore_empty_lines=False,
+                invalid_row_handler=on_ragged_row,
+            ),
             pyarrow.csv.ConvertOptions(
-                column_types=dict.fromkeys(names, pa.string()),
-                include_columns=[names[position] for position in wanted],
+                column_types=dict.fromkeys(names, pa.string()), include_columns=kept
             ),
         )
-
-    def _row_by_row(self, wanted: list[int]) -> Cells:
-        lines: array[int] = array("q")
-        first_with: dict[int, int] = {}
-        # With one position alone, itemgetter would give the cell and not a tuple.
-        rows = map(itemgetter(*wanted, *[0] * (len(wanted) == 1)), self._records(lines, first_with))
-        batches = []
-        while batch := list(islice(rows, BATCH)):
-            batches.append([pa.array(cells, pa.string()) for cells in zip(*batch, strict=True)])
-        columns = [
-            pa.chunked_array([batch[k] for batch in batches], pa.string())
-            for k in range(len(wanted))
-        ]
-        # Empty cells to spare are harmless unless a stray separator may have pushed them there.
-        longest, shortest = max(first_with, default=0), min(first_with, default=self.width)
-        if longest > max(self.width, shortest) and self.width - 1 not in wanted:
-            raise self._too_long(first_with[longest], longest)
-        remarks = [*self.remarks]
-        if shortest < self.width:
-            remarks.append(f"short rows end in empty cells (as on line {first_with[shortest]})")
-        return Cells(columns, lambda row: f"line {lines[row]}", remarks)
-
-    def _records(self, lines: "array[int]", first_with: dict[int, int]) -> Iterator[list[str]]:
-        """Full rows. Notes the line of each, and the first line with each number of cells."""
-        text = _lines(self.data[self.start :])
-        records = csv.reader(text, delimiter=self.separator, skipinitialspace=True, strict=True)
-        line = first = self.skipped + 1
-        try:
-            for cells in records:
-                if (size := len(cells)) == self.width or self._mend(cells, line):
-                    first_with.setdefault(size, line)
-                    lines.append(line)
-                    yield cells
-                line = first + records.line_num
-        except csv.Error:
-            raise InputError(
-                f"line {line}: a quotation mark opens a cell but none ends it; add or remove one"
-            ) from None
-
-    def _mend(self, cells: list[str], line: int) -> bool:
-        """Fill up a short row. False for a blank line or the fence of a pasted code block."""
-        if "".join(cells).strip() in ("", "```"):
-            return False
-        if "".join(cells[self.width :]).strip():
-            raise self._too_long(line, len(cells))
-        cells += [""] * (self.width - len(cells))
-        return True
-
-    def _too_long(self, line: int, cells: int) -> InputError:
-        return InputError(
-            f"line {line} has {cells} cells but the header has {self.width}; "
-            f"put quotation marks around any cell that holds {self.separator!r}"
-        )
+    except pa.ArrowInvalid:
+        if wanted is None:
+            raise
+        return _parse(b"", separator, width, wanted)
 
 
-def _lines(data: bytes) -> io.TextIOWrapper:
-    return io.TextIOWrapper(io.BytesIO(data), "utf-8", newline="")
+def _unspaced(text: bytes, separator: str) -> bytes:
+    """Arrow would keep the quotation marks of a cell that starts with a space."""
+    mark = re.escape(separator).encode()
+    return re.sub(rb'(%s) +"(?!["%s\r\n])' % (mark, mark), rb'\1"', text)
+
+
+def _matches(cells: pa.ChunkedArray, pattern: str) -> Any:
+    return pc.match_substring_regex(cells, pattern).to_numpy()
+
+
+def _are_row_numbers(cells: pa.ChunkedArray) -> bool:
+    if not _matches(cells, r"^\d{1,9}$").all():
+        return False
+    return bool((np.diff(cells.cast(pa.int64()).to_numpy()) > 0).all())

@@ -35,13 +35,19 @@ def parquet_table(data: bytes) -> Table:
 
     with _unless_damaged():
         file = ParquetFile(pa.py_buffer(data))
+        names = file.schema_arrow.names
     require_few_rows(file.metadata.num_rows)
-    names = file.schema_arrow.names
 
     def load(wanted: list[int]) -> Cells:
         with _unless_damaged():
-            table = file.read([names[k] for k in wanted])
-        return Cells([table[names[k]] for k in wanted], lambda row: f"row {row + 1}")
+            # A name that is repeated gives all its columns, in their order.
+            table = file.read(list(dict.fromkeys(names[k] for k in wanted)))
+            places = [
+                table.schema.get_all_field_indices(names[k])[names[:k].count(names[k])]
+                for k in wanted
+            ]
+            table.validate(full=True)
+        return Cells(list(map(table.column, places)), lambda row: f"row {row + 1}")
 
     return Table([tidy(name) for name in names], load)
 
@@ -50,5 +56,5 @@ def parquet_table(data: bytes) -> Table:
 def _unless_damaged() -> Iterator[None]:
     try:
         yield
-    except (pa.ArrowException, OSError) as error:
+    except (pa.ArrowException, OSError, UnicodeError, IndexError) as error:
         raise InputError(f"cannot read the Parquet file ({error}); write it again") from None

@@ -1,76 +1,63 @@
-"""JSON Lines, or one JSON array of objects."""
+"""JSON Lines, or one JSON document that holds an array of objects."""
 
 import json
-from collections.abc import Iterator
-from contextlib import suppress
+import re
+from itertools import chain
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.json
 
 from pairrank.errors import InputError
-from pairrank.reading.columns import tidy
+from pairrank.reading.columns import Locate, tidy
 from pairrank.reading.tables import Cells, Table, require_few_rows
+
+FENCE = re.compile(r"^```.*", re.MULTILINE)
+SPACE = re.compile(r"\s*")
 
 
 def json_table(data: bytes) -> Table:
-    """Arrow reads a file whose keys keep their types. Any other is followed object by object.
-
-    Arrow is several times faster, but takes neither an array nor a key whose type varies.
-    """
-    lines = data.rstrip().count(b"\n") + 1
-    require_few_rows(lines)
-    with suppress(pa.ArrowException):
-        table = pyarrow.json.read_json(pa.py_buffer(data))
-        if table.num_rows == lines:
-
-            def load(wanted: list[int]) -> Cells:
-                columns = table.select(wanted).columns
-                # Arrow rewrites text that looks like a date, and rounds very long integers.
-                if any(map(_altered, columns)):
-                    return _object_by_object(data).load(wanted)
-                return Cells(columns, lambda row: f"line {row + 1}")
-
-            return Table([tidy(name) for name in table.column_names], load)
-    return _object_by_object(data)
-
-
-def _altered(column: pa.ChunkedArray) -> bool:
-    if pa.types.is_floating(column.type):
-        return bool((abs(column.to_numpy()) > 2**53).any())
-    return bool(pa.types.is_timestamp(column.type))
-
-
-def _object_by_object(data: bytes) -> Table:
-    places, records = [], []
-    keys: dict[str, Any] = {}
-    for place, record in _objects(data):
+    """A column for each key of the objects. What is nested within them is left as it is."""
+    require_few_rows(data.rstrip().count(b"\n") + 1)
+    records, locate = _records(FENCE.sub("", data.decode()) if b"```" in data else data.decode())
+    for row, record in enumerate(records):
         if not isinstance(record, dict):
-            raise InputError(f"{place} is not a JSON object; correct or delete it")
-        places.append(place)
-        records.append(record)
-        keys |= record
-    names = list(keys)
+            raise InputError(f"{locate(row)} is not a JSON object; correct or delete it")
+    names = list(dict.fromkeys(chain.from_iterable(records)))
 
     def load(wanted: list[int]) -> Cells:
-        columns = [pd.Series([r.get(names[k]) for r in records], dtype=object) for k in wanted]
-        return Cells(columns, places.__getitem__)
+        keys = (names[k] for k in wanted)
+        return Cells(
+            [pd.Series([r.get(key) for r in records], dtype=object) for key in keys], locate
+        )
 
     return Table([tidy(name) for name in names], load)
 
 
-def _objects(data: bytes) -> Iterator[tuple[str, Any]]:
-    number = 1
+def _records(text: str) -> tuple[list[Any], Locate]:
+    """The values that follow each other in the text; or if it is one, the array in that."""
+    values, decode, end = [], json.JSONDecoder().raw_decode, 0
+    starts: list[int] = []
+
+    def locate(row: int) -> str:
+        return f"line {text.count(chr(10), 0, starts[row]) + 1}"
+
     try:
-        if data.lstrip().startswith(b"["):
-            yield from ((f"record {k}", record) for k, record in enumerate(json.loads(data), 1))
-            return
-        for number, line in enumerate(data.splitlines(), 1):
-            if line.strip() and not line.startswith(b"```"):
-                yield f"line {number}", json.loads(line.decode())
+        while (start := SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
+            starts.append(start)
+            value, end = decode(text, start)
+            values.append(value)
     except (ValueError, RecursionError) as error:
+        where = locate(-1) if values else f"line {getattr(error, 'lineno', 1)}"
+        cause = getattr(error, "msg", "it is too large")
         raise InputError(
-            f"line {number + getattr(error, 'lineno', 1) - 1} is not a whole, valid JSON object "
-            f"({getattr(error, 'msg', error)}); write one a line, or one array of them"
+            f"{where} is not a whole, valid JSON object ({cause}); "
+            "write one a line, or one array of them"
         ) from None
+    if len(values) == 1:
+        parts = values[0].values() if isinstance(values[0], dict) else values
+        arrays = [
+            part for part in parts if isinstance(part, list) and part and isinstance(part[0], dict)
+        ]
+        if len(arrays) == 1 and (parts is values or len(arrays[0]) > 1):
+            return arrays[0], lambda row: f"record {row + 1}"
+    return values, locate

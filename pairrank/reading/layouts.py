@@ -96,7 +96,8 @@ class Layout:
     the items were recognised, and that the second stands first in the header. Each of `dates` is
     a column that may hold the dates, or those of the year, month and day. The likeliest is first.
     `labels` has the candidates for the `judge` and the `prompt`, and `spelt` gives the header's
-    spelling of each covariate's column.
+    spelling of each covariate's column. A `status` column may say that a game was not played, and
+    `ids` are the columns that identify the two items beside their names.
     """
 
     items: tuple[str, ...]
@@ -108,6 +109,8 @@ class Layout:
     turned: bool
     dates: list[tuple[str, ...]]
     labels: dict[str, tuple[str, ...]]
+    status: tuple[str, ...]
+    ids: tuple[str, ...]
     spelt: tuple[str, ...]
 
     @property
@@ -199,7 +202,9 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
     extras = {role: own for role, own in extras.items() if own}
     # Beside counts of wins, a column such as "n" is their total.
     unused = {
-        "count": free.find(() if "wins" in kinds else known.COUNTS),
+        "count": ()
+        if "wins" in kinds
+        else tuple(n for n in free.names if known.COUNTS.fullmatch(key(n))),
         "weight": free.find(known.WEIGHTS),
     }
     # A date may name the contests too.
@@ -208,9 +213,14 @@ def recognise(names: Sequence[str], request: Request) -> Layout:
     unused["date"] = () if dates else tuple(filter(DATE_WORD.search, free.names))
     unused = {option: own for option, own in unused.items() if option not in asked}
     turned = "items" not in asked and names.index(items[0]) > names.index(items[1])
+    status = () if kinds <= CONTESTS else free.find(known.STATUS)
+    if kinds == {"loser"}:  # Beside a score, "postponed" may only say why the game was late.
+        status += (*free.find(known.COMMENTS), *extras.get("remarks", ()))
+    twins = [whole.find([key(name).removesuffix("name") + "id"])[:1] for name in items[:2]]
+    ids = tuple(chain(*twins)) if all(twins) and not kinds <= CONTESTS else ()
     ranked = items[1:] if "orders" in kinds else items  # A judge may name the contests.
     labels = _labels(Header([n for n in names if n not in (*ranked, *ignored)]), asked)
-    notes = dates, labels, asked.get("covariate", ())
+    notes = dates, labels, status, ids, asked.get("covariate", ())
     layout = Layout(items, readings, sided, extras, unused, both_sides, turned, *notes)
     for name in chain(layout.columns, *asked.values()):
         if names.count(name) > 1:

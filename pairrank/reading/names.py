@@ -1,5 +1,7 @@
 """Columns of names: items, contests and clusters."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 import pyarrow as pa
@@ -8,6 +10,7 @@ import pyarrow.compute as pc
 from pairrank.arrays import Ints
 from pairrank.reading.columns import Column, fold, quoted, rewrite
 
+WHOLE = r"^\d+(\.0)?$"
 FORMULA_ERRORS = ("#n/a", "#ref!", "#name?", "#value!", "#div/0!", "#num!", "#null!")
 
 
@@ -24,6 +27,11 @@ def read_names(*columns: Column, exact: bool) -> tuple[pd.Index, list[Ints]]:
         c.values if same_type else c.values.cast(pa.int64()) if integers else c.text
         for c in columns
     ]
+    # A column with a gap is often saved as floats, so that the item 7 becomes 7.0.
+    if not (integers or exact) and all(
+        pc.all(pc.match_substring_regex(p, WHOLE)).as_py() for p in parts
+    ):
+        parts = [pc.replace_substring(part, ".0", "") for part in parts]
     coded = pa.concat_arrays(parts).dictionary_encode()
     order = pc.array_sort_indices(coded.dictionary)
     names = coded.dictionary.take(order)
@@ -40,6 +48,20 @@ def read_names(*columns: Column, exact: bool) -> tuple[pd.Index, list[Ints]]:
             )
         _refuse_lookalikes(names, columns, codes)
     return pd.Index(names.to_pandas()), codes
+
+
+def namesakes(names: Sequence[Column], ids: Sequence[Column]) -> list[str]:
+    """The names that stand beside more than one identifier."""
+    pairs = []
+    for name, identifier in zip(names, ids, strict=True):
+        count = len(identifier.values)
+        keys = np.unique(name.codes.astype(np.int64) * count + identifier.codes)
+        text = pc.replace_substring_regex(identifier.text, r"\.0$", "")
+        pairs.append(
+            pa.table({"name": name.text.take(keys // count), "id": text.take(keys % count)})
+        )
+    known = pa.concat_tables(pairs).to_pandas().query("id != ''").drop_duplicates()
+    return sorted(known["name"][known["name"].duplicated()].unique())
 
 
 def folded(names: pa.Array) -> pa.Array:

@@ -9,7 +9,7 @@ from pairrank.reading.columns import Column, fold, rewrite
 
 NO_VALUE = {
     *("", "-", "–", "—", "?", "*", "na", "n/a", "#n/a", "nan", "null"),
-    *("tbd", "postponed", "p-p", "cancelled", "canceled", "abandoned"),
+    *("tbd", "postponed", "p-p", "cancelled", "canceled", "abandoned", "void", "not played"),
 }
 YES = {"true", "t", "yes", "y", "1", "1.0", "x", "vrai", "oui", "wahr", "ja", "verdadero", "sí"}
 NO = {"false", "f", "no", "n", "0", "0.0", "", "faux", "non", "falsch", "nein", "falso"}

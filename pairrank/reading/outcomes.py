@@ -93,8 +93,11 @@ def read_outcomes(
 
 
 def says_tie(column: Column) -> Flags:
-    """The rows that hold a word for a tie."""
-    return column.spread([key(word) in TIE_WORDS for word in column.words])
+    """The rows that hold a word for a tie, or a half where no cell is another fraction."""
+    words = [_word(word) for word in column.words]
+    is_graded = any(re.fullmatch(r"-?\d+\.\d+", word) and word not in HALVES for word in words)
+    marks = TIE_WORDS | {"d", "="} | (set() if is_graded else HALVES)
+    return column.spread([word in marks for word in words])
 
 
 def is_level(column: Column) -> Flags:
@@ -202,6 +205,9 @@ def item_named(column: Column, items: pd.Index) -> Ints:
     names = pa.array(items).cast(pa.large_string())
     names = names.combine_chunks() if isinstance(names, pa.ChunkedArray) else names
     exact = pc.index_in(column.text, names)
+    if exact.null_count:
+        whole = pc.replace_substring_regex(column.text, r"^(\d+)\.0$", r"\1")
+        exact = pc.coalesce(exact, pc.index_in(whole, names))
     if exact.null_count:
         exact = pc.coalesce(exact, pc.index_in(folded(column.text), folded(names)))
     return exact.fill_null(-1).to_numpy()

@@ -29,7 +29,7 @@ from pairrank.reading.contests import (
 from pairrank.reading.grades import read_shares, without_grades
 from pairrank.reading.layouts import CONTESTS, Layout, Reading
 from pairrank.reading.names import read_names
-from pairrank.reading.numbers import NO_VALUE, read_flags, read_numbers
+from pairrank.reading.numbers import NO_VALUE, YES, read_flags, read_numbers
 from pairrank.reading.outcomes import (
     FIRST,
     SECOND,
@@ -41,7 +41,7 @@ from pairrank.reading.outcomes import (
     scoreline_margins,
 )
 from pairrank.reading.repeats import mirrored
-from pairrank.reading.spellings import REAL_SIDES, sides_of
+from pairrank.reading.spellings import CALLED_OFF, REAL_SIDES, WALKOVERS, key, sides_of
 
 TOTALS = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?")
 LARGEST = 1e15
@@ -78,10 +78,19 @@ class Rows:
     def __len__(self) -> int:
         return len(self.columns[self.layout.items[0]].codes)
 
-    def results(self) -> Comparisons | Orders:
-        """Read every row, or say why it was left out."""
+    def results(self, status: Sequence[Column]) -> Comparisons | Orders:
+        """Read every row, or say why it was left out. The `status` columns have every row."""
         self._require_rows()
         self._leave_out_furniture()
+        self._refuse_turned_header()
+        for column in status:
+            for what, words in [("walkover", WALKOVERS), (FIXTURE, CALLED_OFF)]:
+                marks = column.among(*(YES if key(column.name) in words else words))
+                if marks.any():
+                    self._leave_out(column.spread(marks)[self.kept], what)
+                    self.labelled |= (
+                        {} if column.name in self.columns else {"status": (column.name,)}
+                    )
         return self._orders() if self.layout.readings[0].kind in CONTESTS else self._comparisons()
 
     def numbers(self, column: Column) -> Floats:
@@ -124,6 +133,16 @@ class Rows:
             not first + second and self._ends_in_sums()
         ):
             self._leave_out(np.arange(len(self)) == len(self) - 1, "totals row")
+
+    def _refuse_turned_header(self) -> None:
+        """Where files were pasted together, a second header may be in another order."""
+        first, second = (self.columns[name] for name in self.layout.items[:2])
+        headings = [name.lower() for name in self.columns if len(name) > 1]
+        if first.numeric or second.numeric or not (marks := first.among(*headings)).any():
+            return
+        if (is_header := first.spread(marks) & second.spread(second.among(*headings))).any():
+            problem = "so this is a second header, in another order; save each part as a file"
+            first.refuse(is_header.argmax(), problem)
 
     def _ends_in_sums(self) -> bool:
         reading = self.layout.readings[0]
@@ -287,7 +306,7 @@ class Rows:
 
     def _tied(self) -> Flags | None:
         marks = [read_flags(self.columns[name]) for name in self._names("draws")]
-        remarks = [self.columns[n] for n in self._names("remarks") if not self.columns[n].numeric]
+        remarks = [self.columns[name] for name in self._names("remarks")]
         marks += map(says_tie, remarks)
         tied = np.any(marks, axis=0)
         for column in remarks:

@@ -14,16 +14,18 @@ from pairrank.errors import InputError
 from pairrank.reading.delimited import delimited_tables
 from pairrank.reading.frames import frame_table, parquet_table
 from pairrank.reading.json_lines import json_table
+from pairrank.reading.pgn import PGN_START, pgn_table
 from pairrank.reading.tables import Table
 from pairrank.reading.workbooks import sheet_tables
 
 MOST_BYTES = 2_000_000_000
+WORKBOOK_STARTS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 JSON_START = re.compile(rb'((```|//).*\n)?[\s\[]*\{\s*"')
 # What spreadsheets and editors write. With more to choose from, short files are guessed wrong.
 ENCODINGS = (
-    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "mac-roman"),
-    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1258))),
-    *("gb18030", "big5hkscs"),
+    *("ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"),
+    *(f"cp{page}" for page in (874, 932, 949, *range(1250, 1257))),
+    "gb18030",
 )
 
 
@@ -32,23 +34,37 @@ def open_tables(
 ) -> tuple[dict[str, Iterable[Table]], list[str]]:
     """For each sheet, a table for each row that could be the header; and any remarks."""
     frame = hasattr(source, "__arrow_c_stream__") and not isinstance(source, pd.Series)
-    data = b"" if frame else _bytes(source)
-    workbook = data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0"))
+    data = b"" if frame else read_bytes(source)
+    workbook = data.startswith(WORKBOOK_STARTS)
     parquet = data.startswith(b"PAR1\x15")
     if sheet is not None and not workbook:
         raise InputError("--sheet applies only to a workbook")
     if encoding is not None and (frame or workbook or parquet):
         raise InputError("--encoding applies only to a text file")
+    if data.startswith(b"%PDF-"):
+        raise InputError("the file is a PDF; copy its table into a spreadsheet, and save that")
     if workbook:
         return sheet_tables(data, sheet), []
     if frame or parquet:
         return {"": [frame_table(source) if frame else parquet_table(data)]}, []
-    data, remarks = _as_utf8(data, encoding)
-    is_json = JSON_START.match(data[:1000])
-    return {"": [json_table(data)] if is_json else delimited_tables(data)}, remarks
+    data, remarks = as_utf8(data, encoding)
+    for start, parser in [(JSON_START, json_table), (PGN_START, pgn_table)]:
+        if start.match(data[:1000]):
+            return {"": [parser(data)]}, remarks
+    return {"": delimited_tables(data)}, remarks
 
 
-def _bytes(source: Any) -> bytes:
+def read_bytes(source: Any) -> bytes:
+    """All of a path, a stream or standard input, unpacked if it is gzip."""
+    if not (data := _raw_bytes(source)).startswith(b"\x1f\x8b"):
+        return data
+    try:
+        return _drain(pa.input_stream(pa.py_buffer(data), "gzip"))
+    except OSError as error:
+        raise InputError(f"cannot unpack the gzip file ({error})") from None
+
+
+def _raw_bytes(source: Any) -> bytes:
     if isinstance(source, str) and source == "-":
         return _drain(sys.stdin.buffer)
     if callable(getattr(type(source), "read", None)):
@@ -62,7 +78,7 @@ def _bytes(source: Any) -> bytes:
     try:
         with open(path, "rb") as file:
             _require_few_bytes(size := os.fstat(file.fileno()).st_size)
-            return _drain(pa.input_stream(file, "gzip") if path.endswith(".gz") else file, size)
+            return _drain(file, size)
     except OSError as error:
         raise InputError(f"cannot read {path!r}: {error.strerror or error}") from None
 
@@ -82,7 +98,8 @@ def _require_few_bytes(size: int) -> None:
         )
 
 
-def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
+def as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
+    """Text in any encoding as UTF-8, and a remark if the encoding was not Unicode."""
     import chardet
 
     if not data:
@@ -94,7 +111,7 @@ def _as_utf8(data: bytes, encoding: str | None) -> tuple[bytes, list[str]]:
         return data, []
     try:
         text = data.decode(encoding)
-    except (UnicodeError, LookupError) as error:
+    except (ValueError, LookupError) as error:
         raise InputError(
             f"the file is not Parquet, a workbook or {encoding} text ({error}); give --encoding"
         ) from None

@@ -28,7 +28,17 @@ WINNER_LOSER = (
 SCORES = ("score", "scores", "goals", "points", "pts", "runs", "teamscore", "teamgoals")
 WINS = ("wins", "win", "won", "winner", "votes")
 CHOICES = ("winner", "choice", "chosen", "preferred", "preference", "selected", "vote", "label")
-OUTCOMES = (*CHOICES, "outcome", "result", "verdict", "judgement", "judgment", "ftr")
+OUTCOMES = (
+    *CHOICES,
+    "outcome",
+    "result",
+    "verdict",
+    "judgement",
+    "judgment",
+    "ftr",
+    "ft",
+    "fulltime",
+)
 DRAWS = ("ties", "tie", "tied", "draws", "draw", "drawn", "istie", "isdraw", "winnertie")
 MORE_DRAWS = ("bothbad", "tiebothbad", "tiesbothbad", "winnertiebothbad")
 CONTESTS = ("contest", "race", "event", "heat", "game", "match", "round", "ballot", "ranking")
@@ -72,12 +82,32 @@ TIMES = (
 )
 YEARS = ("season", "year", "saison", "jahr", "temporada")
 WEIGHTS = ("weight", "weights")
-COUNTED = ("vote", "win", "game", "battle", "comparison")
-COUNTS = (
-    *("count", "counts", "cnt", "n", "freq", "frequency", "times", "total"),
-    *("size", "0", "len", "countstar"),  # as pandas, polars and DuckDB name the size of a group
-    *(f"{start}{word}s" for word in COUNTED for start in ("", "n", "num", "total")),
-    *(f"{word}count" for word in COUNTED),
+COUNTED = "(vote|win|game|match|battle|comparison|row|record|occurrence|result)(e?s)?"
+COUNTS = re.compile(
+    "counts?|cnt|n|freq|frequency|times|total|occurrences|tally"
+    "|size|0|len|countstar|count1"  # as pandas, polars and SQL name the size of a group
+    r"|(counta?|anzahl|nombre)(of|von|de)\w+|sumof(count|n|freq\w*|total|votes)"  # in a pivot table
+    f"|(vote|win|game|battle|comparison)s|matches|(n|num|numberof|noof|total){COUNTED}|{COUNTED}count"
+)
+# Words in a cell, and headings of yes-or-no columns, for a game that gave no result.
+WALKOVERS = (
+    "w/o",
+    "w.o.",
+    "w.o",
+    "wo",
+    "walkover",
+    "walk over",
+    "walk-over",
+    "forfeit",
+    "forfeited",
+)
+CALLED_OFF = ("postponed", "p-p", "cancelled", "canceled", "abandoned", "void", "not played")
+STATUS = ("status", "walkover", "forfeit", "void", "cancelled", "canceled", "postponed")
+COMMENTS = ("comment", "comments", "note", "notes", "remark", "remarks")
+# Unused columns that may change what a row means. The summary names these first.
+WEIGHTY = re.compile(
+    "status|void|valid|exclu|forfeit|walkover|cancel|venue|location|^homeaway$|^ha$|^(is)?home$|swap"
+    "|flip|revers|handicap|partner|penalt|shootout|overtime|categor|division|league|dimension|criteri"
 )
 
 
@@ -100,7 +130,7 @@ def _item_spellings(marks: Iterable[tuple[str, str]]) -> dict[tuple[str, str], t
     }
 
 
-ITEM_PAIRS = _item_spellings(SIDES) | {("p1", "p2"): ("1", "2")}
+ITEM_PAIRS = _item_spellings(SIDES) | dict.fromkeys([("p1", "p2"), ("1", "2")], ("1", "2"))
 THIRD_PAIRS = _item_spellings([("b", "c"), ("2", "3"), ("two", "three"), ("second", "third")])
 THIRD_PAIRS["p2", "p3"] = "2", "3"
 WINNER_PAIRS = _item_spellings(WINNER_LOSER)
@@ -114,10 +144,21 @@ def key(name: str) -> str:
 
 
 def numbered(names: Sequence[str]) -> list[str]:
-    """The header `Team, Score, Team, Score` as `Team 1, Score 1, Team 2, Score 2`."""
+    """The header `Team, Score, Team, Score` as `Team 1, Team 1 Score, Team 2, Team 2 Score`."""
     twice = {name for name, uses in Counter(names).items() if uses == 2}
-    twice = {name for name in twice if key(name) in THINGS + SCORES}
-    return [f"{n} {1 + (n in names[:k])}" if n in twice else n for k, n in enumerate(names)]
+    names = [
+        f"{name} {1 + (name in names[:k])}" if name in twice and key(name) in THINGS else name
+        for k, name in enumerate(names)
+    ]
+    scores = [k for k, name in enumerate(names) if name in twice and key(name) in SCORES]
+    keys = {key(name) for name in names} if scores else set()
+    pair = next((pair for pair in ITEM_PAIRS if keys.issuperset(pair)), ())
+    # Each score belongs to a side by its place in the header, whichever side is the first.
+    sides = [name for name in names if key(name) in pair]
+    for name in {names[k] for k in scores} if len(sides) == 2 else ():
+        for side in sides:
+            names[names.index(name)] = f"{side} {name}"
+    return names
 
 
 def sides_of(items: Sequence[str]) -> tuple[str, str] | None:

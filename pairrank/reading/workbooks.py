@@ -1,61 +1,119 @@
 """Excel and OpenDocument workbooks."""
 
 import io
+import re
 import zipfile
+import zlib
 from collections.abc import Iterable, Iterator
-from functools import partial
+from contextlib import suppress
+from functools import partial, reduce
 from itertools import islice
 from typing import Any
 
+import numpy as np
 import pandas as pd
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
+from python_calamine import (
+    CalamineError,
+    CalamineSheet,
+    CalamineWorkbook,
+    CellError,
+    MergedCellsNotSupported,
+    SheetVisibleEnum,
+)
 
 from pairrank.errors import InputError, listing
 from pairrank.reading.columns import as_text, fold, quoted, tidy
 from pairrank.reading.tables import HEADER_WITHIN, Cells, Table
 
 MOST_UNPACKED_BYTES = 1_000_000_000
+UNSAVED = re.compile(
+    rb'<c r="([A-Z]+)(\d+)"(?![^>]*t="str")[^>]*><f[^<]*(?:</f>)?(?:<v ?/>|<v></v>)?</c>'
+)
+DAMAGED = (
+    CalamineError,
+    zipfile.BadZipFile,
+    zlib.error,
+    EOFError,
+    OSError,
+    RuntimeError,
+    UnicodeError,
+)
 
 
 def sheet_tables(data: bytes, only: str | None) -> dict[str, Iterable[Table]]:
-    """For each sheet, or the one named `only`, a table for each row that could be the header."""
+    """For each visible sheet, or that named `only`, a table for each possible header row."""
+    unsaved = []
     try:
         if data.startswith(b"PK"):
-            size = sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).infolist())
+            archive = zipfile.ZipFile(io.BytesIO(data))
+            size = sum(part.file_size for part in archive.infolist())
             if size > MOST_UNPACKED_BYTES:
                 raise InputError(
                     f"the workbook unpacks to {size:,} bytes and the limit is "
                     f"{MOST_UNPACKED_BYTES:,}; save the sheet as CSV"
                 )
+            unsaved = _unsaved_formulas(archive)
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-    except (CalamineError, zipfile.BadZipFile) as error:
+    except DAMAGED as error:
         raise InputError(f"cannot open the file as a workbook ({error}); save it as CSV") from None
-    names = [n for n in book.sheet_names if only is None or fold(tidy(n)) == fold(tidy(only))]
-    if only is not None and not names:
+    if only is None:
+        visible = SheetVisibleEnum.Visible
+        names = [sheet.name for sheet in book.sheets_metadata if sheet.visible == visible]
+    elif not (names := [n for n in book.sheet_names if fold(tidy(n)) == fold(tidy(only))]):
         shown = listing([quoted(name) for name in book.sheet_names])
         raise InputError(f"there is no sheet {quoted(only)}; the workbook has {shown}")
-    return {name: _tables(book, name) for name in names}
+    return {name: _tables(book, name, unsaved) for name in names}
 
 
-def _tables(book: CalamineWorkbook, name: str) -> Iterator[Table]:
+def _unsaved_formulas(archive: zipfile.ZipFile) -> list[tuple[int, int]]:
+    """The row and column, from 0, of each formula that no spreadsheet program has yet computed."""
+    parts = (name for name in archive.namelist() if name.startswith("xl/worksheets/"))
+    found = (cell for name in parts for cell in UNSAVED.findall(archive.read(name)))
+    return [
+        (int(row) - 1, reduce(lambda n, c: 26 * n + c - 64, letters, 0) - 1)
+        for letters, row in found
+    ]
+
+
+def _tables(book: CalamineWorkbook, name: str, unsaved: list[tuple[int, int]]) -> Iterator[Table]:
     """Rows are taken one at a time, since one stray cell can make a sheet vast."""
     try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
     except CalamineError as error:
         raise InputError(
             f"cannot read sheet {quoted(name)} ({error}); delete any stray cell far from the "
             "table (Ctrl+End finds it), or choose another sheet with --sheet"
         ) from None
-    for row, cells in enumerate(islice(sheet.iter_rows(), HEADER_WITHIN), start=1):
-        yield Table([tidy(as_text(cell)) for cell in cells], partial(_load, sheet, row))
+    for row, cells in enumerate(islice(sheet.iter_rows() if sheet.start else (), HEADER_WITHIN), 1):
+        yield Table([tidy(as_text(cell)) for cell in cells], partial(_load, sheet, row, unsaved))
 
 
-def _load(sheet: CalamineSheet, header: int, wanted: list[int]) -> Cells:
+def _load(
+    sheet: CalamineSheet, header: int, unsaved: list[tuple[int, int]], wanted: list[int]
+) -> Cells:
     rows: Iterator[Any] = islice(sheet.iter_rows(preserve_errors=True), header, None)
-    kept = [[_shown(row[k]) for k in wanted] for row in rows]
-    cells = pd.DataFrame(kept, columns=wanted, dtype=object)
+    cells = np.array([[_shown(row[k]) for k in wanted] for row in rows], object).reshape(
+        -1, len(wanted)
+    )
+    place = {k + (sheet.start or (0, 0))[1]: own for own, k in enumerate(wanted)}
+    with suppress(MergedCellsNotSupported):
+        # A cell that is merged down a column holds for each of its rows.
+        for (top, left), (bottom, _) in sheet.merged_cell_ranges:
+            if left in place and header <= top < header + len(cells):
+                cells[top - header : bottom - header + 1, place[left]] = cells[
+                    top - header, place[left]
+                ]
+    for row, left in unsaved:
+        if (
+            left in place
+            and header <= row < header + len(cells)
+            and cells[row - header, place[left]] == ""
+        ):
+            way_out = "open the workbook in a spreadsheet program, and save it"
+            raise InputError(f"row {row + 1} has a formula with no saved value; {way_out}")
     remark = f"sheet {quoted(sheet.name)}" + f", header on row {header}" * (header > 1)
-    return Cells([cells[k] for k in wanted], lambda row: f"row {header + row + 1}", [remark])
+    columns = [pd.Series(own, dtype=object) for own in cells.T]
+    return Cells(columns, lambda row: f"row {header + row + 1}", [remark])
 
 
 def _shown(cell: Any) -> Any:

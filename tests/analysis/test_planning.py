@@ -29,7 +29,8 @@ def test_each_pick_is_the_best_given_the_earlier_ones(trusting):
     ranking = pr.fit(random_data(np.random.default_rng(0), rows=5), "smoothed")
     chosen = []
     for a, b, gain in pr.suggest(ranking, 6).itertuples(index=False):
-        options = set(itertools.combinations(range(7), 2)) - set(chosen)
+        free = np.flatnonzero(np.bincount(np.array(chosen, int).ravel(), minlength=7) < 2)
+        options = set(itertools.combinations(free, 2)) - set(chosen)
         best = min(trace_after(ranking, [*chosen, pair]) for pair in options)
         assert trace_after(ranking, [*chosen, (a, b)]) == pytest.approx(best)
         assert gain == pytest.approx(trace_after(ranking, chosen) - best)

@@ -96,7 +96,7 @@ def test_undated_fixtures_are_forecast_at_the_usual_rhythm(drifted):
 @pytest.mark.parametrize(
     ("fixtures", "message"),
     [
-        ([("ash", "Birch")], "a fixture names 'ash'; did you mean 'Ash'"),
+        ([("ash", "Birch")], "no item called 'ash'; did you mean 'Ash'"),
         ([("Ash", "Ash")], "Ash plays itself in fixture 1"),
         (io.StringIO("home,away\nAsh,\n"), "line 2: 'away' is empty"),
         (io.StringIO("Ash,Birch\n"), "a header such as home,away"),

@@ -4,6 +4,7 @@ import hashlib
 import threading
 from functools import partial
 from http.server import HTTPServer, SimpleHTTPRequestHandler
+from types import SimpleNamespace
 
 import matplotlib.pyplot as plt
 import nbformat
@@ -101,6 +102,15 @@ def test_a_forgotten_or_repeated_verdict_is_an_error(shown):
         summary.scorecard({"ligue1": run_of(shown), "season": run_of(shown)})
 
 
+class Flaky(SimpleHTTPRequestHandler):
+    """Answers with each of the statuses in `failures`, and only then with the file."""
+
+    failures = ()
+
+    def do_GET(self):
+        return self.send_error(self.failures.pop()) if self.failures else super().do_GET()
+
+
 @pytest.fixture
 def upstream(tmp_path, monkeypatch):
     """The one file of a local stand-in for GitHub, which the book knows as `toy/data.txt`."""
@@ -109,7 +119,9 @@ def upstream(tmp_path, monkeypatch):
     file.write_bytes(b"results")
     source = {"repository": "owner/repo", "commit": "abc", "path": file.name}
     source["sha256"] = hashlib.sha256(b"results").hexdigest()
-    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "site")
+    handler = partial(Flaky, directory=tmp_path / "site")
+    monkeypatch.setattr(Flaky, "failures", [])
+    monkeypatch.setattr(downloads.pooch.core, "time", SimpleNamespace(sleep=lambda seconds: None))
     with HTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         monkeypatch.setattr(downloads, "HOST", f"http://127.0.0.1:{server.server_port}")
@@ -140,7 +152,15 @@ def test_a_missing_file_says_how_to_supply_it_and_that_works(upstream, tmp_path)
         downloads.fetch("toy/data.txt")
 
 
-def test_a_download_with_another_checksum_is_refused(upstream):
+def test_a_busy_server_is_asked_again(upstream):
+    Flaky.failures.extend([503] * (downloads.RETRIES + 1))
+    with pytest.raises(downloads.MissingData, match="could not be downloaded"):
+        downloads.fetch("toy/data.txt")
+    Flaky.failures.extend([503] * downloads.RETRIES)
+    assert downloads.fetch("toy/data.txt").read_bytes() == b"results"
+
+
+def test_a_download_with_another_checksum_counts_as_missing(upstream):
     upstream.write_bytes(b"other results")
-    with pytest.raises(ValueError, match="SHA256"):
+    with pytest.raises(downloads.MissingData, match="wrong checksum"):
         downloads.fetch("toy/data.txt")

@@ -1,30 +1,62 @@
-import re
+"""The page of `pairrank report` in Chromium: whole on a phone, on a desktop and on paper."""
 
+import subprocess
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
 import pytest
 
-from bookkit import report
+from pairrank.cli import main
+
+ROOT = Path(__file__).parents[2]
+NAMES = ["W" * 70, "Bartholomew Featherstonehaugh-Cholmondeley", "שלום", *"abcdefghijklm"]
+A4_TEXT = 672  # pixels between the page's margins
+CUT_OFF = """() => [...document.querySelectorAll("main *")].filter((one) =>
+    one.getBoundingClientRect().right > document.documentElement.clientWidth + 1
+    || one.getBoundingClientRect().left < -1
+    || (!one.closest("svg") && one.clientWidth && one.scrollWidth > one.clientWidth + 16)
+    || (!one.closest("svg") && /auto|scroll/.test(getComputedStyle(one).overflowY))
+).map((one) => one.outerHTML.slice(0, 60))"""
 
 
-def test_a_report_is_one_page_in_which_names_stay_text(tmp_path):
-    name = "<script>alert(1)</script> $x^$ 東京"
-    data = tmp_path / "it's <b>.csv"
-    rows = ["winner,loser", *[f"{name},Birch"] * 3, f"Birch,{name}", "Oak,Pine"]
-    data.write_text("\n".join(rows), encoding="utf-8")
-    report.write(
-        data,
-        ["--scale", "elo", "--anchor", "Birch=0", "--method", "smoothed"],
-        tmp_path / "report.html",
+@pytest.fixture
+def club(tmp_path):
+    rng = np.random.default_rng(0)
+    a, b = np.argsort(rng.random((2000, 16)))[:, :2].T
+    result = np.array(["0-1", "1-1", "1-0"])[np.digitize(rng.logistic((b - a) / 5), [-0.3, 0.3])]
+    names, dates = np.array(NAMES), pd.date_range("2020", periods=2000)
+    games = pd.DataFrame({"date": dates, "home": names[a], "away": names[b], "result": result})
+    games.to_csv(path := tmp_path / "club.csv", index=False)
+    assert main(["report", str(path), "-o", str(tmp_path / "page.html")]) == 0
+    return path, tmp_path / "page.html"
+
+
+@pytest.mark.parametrize(
+    ("width", "media"), [(320, "screen"), (1280, "screen"), (A4_TEXT, "print")]
+)
+def test_nothing_is_cut_off(browser, club, width, media):
+    page = browser.new_page(viewport={"width": width, "height": 700})
+    page.emulate_media(media=media)
+    page.goto(club[1].as_uri())
+    assert page.evaluate(CUT_OFF) == []
+    assert page.locator(".leaders tbody tr:visible").count() == 16
+    page.evaluate("document.querySelector('.leaders').style.minWidth = '2000px'")
+    assert page.evaluate(CUT_OFF)
+
+
+def test_after_a_failed_run_the_page_says_so_before_all_else(browser, club):
+    data, target = club
+    data.write_text("winner,loser\nAsh,\n")
+    assert main(["report", str(data), "-o", str(target)]) == 2
+    page = browser.new_page()
+    page.goto(target.as_uri())
+    assert page.locator("body").inner_text().startswith("This page is out of date")
+
+
+def test_make_report_calls_the_command(club):
+    done = subprocess.run(
+        ["make", "report", f"DATA={club[0]}", "OPTIONS=--top 3 --title Club"], cwd=ROOT, check=True
     )
-    page = (tmp_path / "report.html").read_text(encoding="utf-8")
-    assert "&lt;script&gt;alert(1)&lt;/script&gt; $x^$ 東京 leads" in page
-    assert "<td>147 ± " in page  # 400 log10(3.5 / 1.5)
-    assert "Group 2, ranked by itself" in page
-    assert not re.search(r"<script|<b>|<link|src=\"(?!data:)|Exercises", page)
-
-
-def test_a_bad_file_is_refused_in_one_line(tmp_path):
-    data = tmp_path / "bad.csv"
-    data.write_text("winner,loser\nAsh,Birch\nBirch,\n")
-    with pytest.raises(SystemExit, match=r"^pairrank: .*line 3.*$"):
-        report.write(data, [], tmp_path / "report.html")
-    assert not (tmp_path / "report.html").exists()
+    page = (ROOT / "_build" / "report.html").read_text(encoding="utf-8")
+    assert done.returncode == 0 and "<h1>Club</h1>" in page and "settle the top 3" in page

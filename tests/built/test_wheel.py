@@ -48,6 +48,19 @@ def test_the_command_ranks_a_file(run, tmp_path):
     assert [row["item"] for row in json.loads(result.stdout)["items"]] == ["Lens", "Nice", "Reims"]
 
 
+def test_the_wheel_alone_plans_a_study_writes_a_page_and_draws(run, tmp_path):
+    (names := tmp_path / "names.txt").write_text("Nice\nLens\nReims\n")
+    plan = json.loads(run("pairrank", "suggest", names, "--format", "json").stdout)["pairs"]
+    rows = [f"2026-01-0{day},{pair['a']},{pair['b']}" for day, pair in enumerate(plan, 1)]
+    (games := tmp_path / "games.csv").write_text("\n".join(["date,winner,loser", *rows]))
+    assert run("pairrank", "report", games, "-o", tmp_path / "page.html").returncode == 0
+    assert "Lens, Nice and Reims share the lead" in (tmp_path / "page.html").read_text()
+    code = "from sys import argv; from pairrank import fit, read\n"
+    code += "fit(read(argv[1])).plot().figure.savefig(argv[2])"
+    assert run("python", "-c", code, games, tmp_path / "figure.pdf").returncode == 0
+    assert (tmp_path / "figure.pdf").read_bytes().startswith(b"%PDF")
+
+
 def test_reversal_names_the_extra_that_it_needs(run):
     data = "pairrank.Comparisons.from_counts(['a', 'b'], ['b', 'c'], [2, 2], [1, 1])"
     code = f"import pairrank.reversal; pairrank.reversal.fit({data}, method='coupled')"

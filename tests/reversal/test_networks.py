@@ -2,8 +2,9 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-import torch
-from torch import nn
+
+torch = pytest.importorskip("torch")
+nn = torch.nn
 
 from pairrank import Comparisons, InputError
 from pairrank.experiments import protocol

@@ -35,6 +35,7 @@ def test_probabilities_are_labelled_complementary_and_missing_across_groups(meth
 
 
 def test_the_coupled_network_is_its_scores_plus_lambda_times_its_decoy_part():
+    pytest.importorskip("torch")
     model = reversal.fit(counts(*HANDS, [9, 7, 5], 1), "coupled")
     scores = model.scores.to_numpy()
     logits = scores[:, None] - scores + model.lam * model.decoy
