@@ -10,7 +10,7 @@ from pairrank.uncertainty.covariance import Z
 
 INK = "#004488"
 AS_TEXT = {"parse_math": False, "usetex": False}
-LONGEST_LABEL, MOST_NUMBERED = 36, 20
+LONGEST_LABEL, MOST_NUMBERED = 30, 20
 LINES = ("-", "--", "-.", ":")
 
 

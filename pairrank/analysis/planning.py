@@ -54,7 +54,7 @@ def suggest(
     Returns:
         Columns `a`, `b` and `gain`, which is the fall in the summed variance of the scores, in
         natural-log units. Pairs that link unconnected groups come first, with infinite gain. A
-        first round has no gains. Where sides are real, `a` is the one that has been first less often.
+        first round has no gains. Where sides are real, `a` has been first less often.
 
     Example:
         >>> chain = pr.Comparisons.from_counts(["Ash", "Birch"], ["Birch", "Cedar"], 5, 5)

@@ -228,7 +228,7 @@ WHOLE = {
     "json lines": FRAME.to_json(orient="records", lines=True).encode(),
     "json": FRAME.to_json(orient="records", indent=1).encode(),
     "parquet": FRAME.to_parquet(),
-    "workbook": saved(workbook(list(FRAME), *FRAME.fillna("").to_numpy().tolist())),
+    "workbook": saved(workbook(list(FRAME), *FRAME.astype(object).fillna("").to_numpy().tolist())),
     "pgn": (CASES / "games.pgn").read_bytes(),
     "cross-table": (CASES / "cross_table.csv").read_bytes(),
     "best and worst": (CASES / "best_worst.csv").read_bytes(),
