@@ -287,9 +287,8 @@ class Ranking:
         Raises:
             InputError: If that would be more than 3,000 items.
         """
-        if (
-            count := len(self.data.items if items is None else np.atleast_1d(items))
-        ) > MOST_EXACT_ITEMS:
+        count = len(self.data.items if items is None else np.atleast_1d(items))
+        if count > MOST_EXACT_ITEMS:
             raise InputError(f"a matrix takes {MOST_EXACT_ITEMS:,} items, not {count:,}: name some")
         i = self._chosen(items, MOST_EXACT_ITEMS)
         win, tie, _ = self.outlook.chances(i[:, None], i, {})

@@ -17,7 +17,7 @@ from pairrank.reading.columns import Column
 from pairrank.reading.covariates import Covariate, read_covariate
 from pairrank.reading.fixtures import unplayed
 from pairrank.reading.names import folded
-from pairrank.reading.results import Rows
+from pairrank.reading.rows import Rows
 
 
 def with_notes(

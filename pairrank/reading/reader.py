@@ -16,11 +16,12 @@ from pairrank.reading.calendar import Calendar
 from pairrank.reading.columns import quoted
 from pairrank.reading.covariates import Covariate
 from pairrank.reading.cross_tables import cross_table
-from pairrank.reading.layouts import Layout, Request, UnknownHeaderError, recognise
+from pairrank.reading.games import Games
+from pairrank.reading.layouts import CONTESTS, Layout, Request, UnknownHeaderError, recognise
 from pairrank.reading.names import namesakes
 from pairrank.reading.notes import with_notes
+from pairrank.reading.races import Races
 from pairrank.reading.repeats import refuse_counts
-from pairrank.reading.results import Rows
 from pairrank.reading.sources import open_tables
 from pairrank.reading.spellings import TIMES, key, numbered
 from pairrank.reading.summary import summary
@@ -64,13 +65,15 @@ class Reader:
         for name in layout.status:
             with suppress(InputError):  # Notes may be anything.
                 status.append(column(name))
-        rows = Rows(
+        kind = Races if layout.readings[0].kind in CONTESTS else Games
+        rows = kind(
             layout, columns, self.labels, self.decimal, table.commas_separate, self.exact_names
         )
         calendar = Calendar(dates, column, self.date_order, named=bool(self.request.date))
         spelt = iter(layout.spelt)
         covariates = [tuple(islice(spelt, len(names))) for names in self.covariates]
-        data = with_notes(rows.results(status), rows, column, calendar, covariates)
+        rows.leave_out_others(status)
+        data = with_notes(rows.results(), rows, column, calendar, covariates)
         for name in counts:
             refuse_counts(column(name))
         remarks = [*remarks, *more]

@@ -7,7 +7,7 @@ from pairrank.data.orders import Orders
 from pairrank.errors import listing
 from pairrank.reading.calendar import Calendar
 from pairrank.reading.columns import quoted
-from pairrank.reading.results import Rows
+from pairrank.reading.rows import Rows
 from pairrank.reading.spellings import WEIGHTY, key
 
 MOST_UNUSED = 6
