@@ -69,9 +69,10 @@ def histories(history: pd.DataFrame, items: pd.Index, ax: Any = None) -> Any:
         lines += ax.plot(date, score, **style)
         colour = lines[-1].get_color()
         ax.fill_between(date, score - margin, score + margin, color=colour, alpha=0.12, linewidth=0)
-    legend = ax.legend(lines, _labels(items), ncols=int(np.ceil(len(items) / 3)))
-    for text in legend.get_texts():
-        text.set(**AS_TEXT)
+    legend = ax.legend(lines, [""] * len(lines), ncols=int(np.ceil(len(items) / 3)))
+    # Given to `legend` itself, a name that starts with an underscore may be dropped.
+    for text, name in zip(legend.get_texts(), _labels(items), strict=True):
+        text.set(text=name, **AS_TEXT)
     ax.set(xlabel="Date", ylabel="Score")
     return ax
 

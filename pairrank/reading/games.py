@@ -151,7 +151,7 @@ class Games(Rows):
     def _outcomes(self, reading: Reading, items: pd.Index, a: Ints, b: Ints) -> Ints:
         column, sides = self.columns[reading.columns[0]], self.layout.items
         by_name, tied = reading.kind == "winner", self._tied()
-        if graded := without_grades(column, items.append(pd.Index(self.labels, dtype=object))):
+        if graded := without_grades(column, lambda text: text in items or text in self.labels):
             column, self.grades = graded
             self._remark("a verdict counts by its direction, and with --by-margin by its grade")
         read = partial(read_outcomes, column, labels=self.labels, by_name=by_name, tied=tied)

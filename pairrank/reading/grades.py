@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
@@ -31,12 +30,15 @@ PERCENT = r"^\d+([.,]\d+)? ?%$"
 HALF = r"^0?[.,](50*|0+)$"
 
 
-def without_grades(column: Column, items: pd.Index) -> tuple[Column, Floats] | None:
-    """The column with each verdict as its winner or `tie`, and its strength in each row."""
+def without_grades(column: Column, is_known: Callable[[str], bool]) -> tuple[Column, Floats] | None:
+    """The column with each verdict as its winner or `tie`, and its strength in each row.
+
+    A text that `is_known`, as a name or a label, is left as it is.
+    """
     if column.numeric or not pc.match_substring_regex(column.text, GRADED).true_count:
         return None
     texts = column.text.to_pylist()
-    verdicts = [(text, PLAIN) if text in items else _verdict(text) for text in texts]
+    verdicts = [(text, PLAIN) if is_known(text) else _verdict(text) for text in texts]
     if all(winner == text for (winner, _), text in zip(verdicts, texts, strict=True)):
         return None
     winners, strengths = zip(*verdicts, strict=True)

@@ -19,6 +19,8 @@ HANDS = ["rock", "paper", "scissors"], ["scissors", "rock", "paper"]
 
 @pytest.mark.parametrize("method", reversal.METHODS)
 def test_probabilities_are_labelled_complementary_and_missing_across_groups(method):
+    if method in ("coupled", "deep"):
+        pytest.importorskip("torch")
     data = counts(list("aabx"), list("bccy"), [5, 3, 0, 2], [1, 0, 0, 1], [0, 2, 4, 0])
     model = reversal.fit(data, method)
     p = model.probabilities()
