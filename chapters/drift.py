@@ -364,7 +364,7 @@ ax.set_xlabel("Log loss less the default's (thousandths)")
 fig.legend(loc="outside lower center", ncols=2)
 bk.figure(
     fig,
-    "drift-backtest",
+    "drift-losses",
     caption="""Each rival against the default, on the same games: to the right of the line is worse.
     Bars are 95% intervals of the paired differences. Tennis has no margins. Recorded.""",
     alt="""Points with error bars in six rows. Without dates the loss is far higher. Elo lies to the
@@ -392,7 +392,7 @@ bk.glue(
 )
 
 # %% [markdown]
-# {numref}`drift-backtest` has four lessons.
+# {numref}`drift-losses` has four lessons.
 #
 # - **Dates matter most.** In every sport, ignoring them costs more than any choice of method.
 # - **The chain beats Elo, but not by much.** It is ahead of Elo in all four sports. Against Elo

@@ -97,7 +97,7 @@ def suggest(args: Namespace) -> Iterator[str]:
     with progress.of("Choosing comparisons"):
         if ranking is None:
             pairs = pr.suggest(names, n=args.n, top=args.top)
-            notices = [f"Planned a first round for {len(names):,} names."]
+            notices = [f"Planned a first round for {len(names):,} names: {listing(names, 3)}."]
         else:
             pairs = pr.suggest(ranking, n=args.n, top=args.top, names=names)
             notices = [ranking.data.source, *ranking.notices]
@@ -112,6 +112,12 @@ def report(args: Namespace) -> Iterator[str]:
     target, files = Path(args.output).expanduser(), [Path(name).expanduser() for name in args.file]
     if target.exists() and any(file.exists() and file.samefile(target) for file in files):
         raise InputError(f"the page would overwrite {args.output}, which holds the results")
+    if (
+        target.is_file()
+        and target.suffix.lower() not in (".html", ".htm")
+        and target.stat().st_size
+    ):
+        raise InputError(f"the page would overwrite {args.output}; give a name that ends in .html")
     named = [file.name for file in files if str(file) != "-"]
     title = args.title or (f"Ranking from {listing(named, 3)}" if named else "Ranking")
     try:

@@ -205,7 +205,8 @@ class Comparisons(Notes):
             fixtures=pd.concat(fixtures, ignore_index=True) if fixtures else None,
             has_shares=self.has_shares and other.has_shares,
             margin=joined(self.margin, other.margin),
-            has_sides=self.has_sides or other.has_sides,
+            has_sides=any(part.has_sides for part in parts)
+            and all(part.has_sides or not part.at_home.any() for part in parts),
         )
 
     def __repr__(self) -> str:

@@ -1,5 +1,6 @@
 """A column as its distinct values and a code for each row, so that no Python loop sees a row."""
 
+import re
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -16,12 +17,17 @@ from pairrank.errors import InputError
 
 Locate = Callable[[int], str]
 INVISIBLE = dict.fromkeys(map(ord, "\0\u00ad\u200b\u2060\ufeff"))
-NOT_PLAIN = "[^ -~]|^ | $|  "
+NOT_PLAIN = "[^ -~]|^[ ']| $|  "
+FORMULA_START = "[-=+@＝＋－＠]"
+GUARD = re.compile(f"^'(?={FORMULA_START})")
 
 
 def tidy(text: str) -> str:
-    """`text` without what nobody can see: stray spaces, and the way that accents are stored."""
-    return unicodedata.normalize("NFC", " ".join(text.translate(INVISIBLE).split()))
+    """`text` without what nobody can see: stray spaces, and the way that accents are stored.
+
+    A spreadsheet also hides the apostrophe that keeps "=Ash" from being a formula.
+    """
+    return GUARD.sub("", unicodedata.normalize("NFC", " ".join(text.translate(INVISIBLE).split())))
 
 
 def fold(text: str) -> str:

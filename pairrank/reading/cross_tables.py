@@ -9,6 +9,7 @@ from pairrank.reading.numbers import NO_VALUE, read_numbers
 from pairrank.reading.tables import Cells, Table
 
 MOST_ITEMS = 3000
+ROUNDING = 1  # Two whole percentages can add up to 99 or 101.
 BLANKS = (*NO_VALUE, "x", "xx", "xxx", "×", "--", "---", "\\", "/", ".")
 
 
@@ -37,14 +38,13 @@ def cross_table(table: Table, decimal: str | None) -> Table | None:
         by_row[is_used] = own.spread(numbers)
         wins[:, k] = by_row[order]
     a, b = np.nonzero(np.triu(wins + wins.T))
-    totals = wins[a, b] + wins[b, a]
-    if (
-        len(a)
-        and np.allclose(totals, totals[0])
-        and round(totals[0]) in (1, 100)
-        and (wins % 1).any()
-    ):
+    if (wins % 0.5).any():
         raise InputError("this cross-table holds shares, and not wins; multiply each by its games")
+    if len(a) and np.allclose(wins[a, b] + wins[b, a], 100, atol=ROUNDING):
+        raise InputError(
+            "each pair in this cross-table adds up to 100, so it may hold percentages; "
+            "give the counts in a row for each pair, under a,b,wins_a,wins_b"
+        )
     items = np.array(names, object)
     cells = [pd.Series(values) for values in (items[a], items[b], wins[a, b], wins[b, a])]
     remark = "as a cross-table of each row's wins over each column"

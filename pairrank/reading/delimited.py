@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -22,14 +21,13 @@ SEPARATORS = ",;\t|"
 LINE = re.compile(rb"[^\n]*\n")
 HEADER = re.compile(rb'(?:[^"\n]|"[^"]{0,500}"|")*+\n')  # A quoted heading may hold a line break.
 LONGEST_HEADER = BLOCK = 1 << 20
-MOST_SUSPECTS = 100
-END = "\x1a"  # An extra last row, which an unclosed quotation mark would swallow.
+ENDS_IN_BARE_RETURN = re.compile(rb"[^\r\n]*+\r++(?!\n)")
 
 
 def delimited_tables(data: bytes) -> Iterator[Table]:
     """A table for each of the first lines and each separator in it, as if that were the header."""
-    if b"\n" not in data:
-        data = data.replace(b"\r", b"\n")
+    if ENDS_IN_BARE_RETURN.match(data):
+        data = data.replace(b"\r\n", b"\n").replace(b"\r", b"\n")
     data = data if data.endswith(b"\n") else data + b"\n"
     for above, line in zip(range(HEADER_WITHIN), LINE.finditer(data), strict=False):
         if not (found := HEADER.match(data, line.start(), line.start() + LONGEST_HEADER)):
@@ -64,13 +62,13 @@ class Body:
         if len(table) == lines and (widths == self.width).all() and not self._ends_in_quotes:
             return Cells(table.columns, lambda row: f"line {self.skipped + 1 + row}", self.remarks)
         # Cells that were not asked for may hold line breaks, or explain a row's length.
-        table, widths = self._rows(bytes(self._text) + f"{END}\n".encode(), None)
+        table, widths = self._rows(self._text, None)
         breaks = sum(pc.count_substring(cells, "\n").to_numpy() for cells in table.columns)
         line = self.skipped + 1 + np.arange(len(table)) + np.cumsum(breaks) - breaks
-        self._refuse_swallowed_rows(table, line)
-        table, widths = table[:-1], widths[:-1]
+        if np.any(breaks):
+            self._refuse_swallowed_rows(table, line)
         is_row = (widths > 1) | ~_matches(table[0], r"^\s*(```)?\s*$")
-        table, widths, line = table.filter(is_row), widths[is_row], line[:-1][is_row]
+        table, widths, line = table.filter(is_row), widths[is_row], line[is_row]
         self._refuse_long_rows(table, widths, line, wanted)
         short = [
             f"short rows end in empty cells (as on line {n})" for n in line[widths < self.width][:1]
@@ -117,30 +115,20 @@ class Body:
 
     def _refuse_swallowed_rows(self, table: pa.Table, line: Ints) -> None:
         """A stray quotation mark makes one cell of all up to the next, or up to the end."""
-        bad = [] if table[0][-1].as_py() == END else [len(table) - 1]
+        bad = []
+        if (end := _well_quoted(self._text, self.separator)) < len(self._text):
+            bad.append(self.skipped + 1 + bytes(self._text[:end]).count(b"\n"))
+        # Two ditto marks are well paired, but enclose the end of one row and the start of another.
+        mark = re.escape(self.separator)
         for k, cells in enumerate(table.columns[: self.width]):
-            if (is_long := pc.match_substring(cells, "\n").to_numpy()).any():
-                texts = zip(np.flatnonzero(is_long), cells.filter(is_long).to_pylist(), strict=True)
-                suspects = ((row, text) for row, text in texts if self._looks_like_rows(text, k))
-                bad += [
-                    int(row)
-                    for row, text in islice(suspects, MOST_SUSPECTS)
-                    if self._is_stray(text)
-                ]
+            if not pc.any(pc.match_substring(cells, "\n")).as_py():
+                continue
+            after = f"{mark}[^{mark}\\n]*" * (self.width - 1 - k)
+            before = f"[^{mark}\\n]*{mark}" * k
+            bad += [*line[_matches(cells, rf"(?s)^{after}\r?\n(.*\n)?{before}$")][:1]]
         if bad:
             problem = "a quotation mark opens a cell that swallows later lines; add or remove one"
-            raise InputError(f"line {line[min(bad)]}: {problem}")
-
-    def _looks_like_rows(self, text: str, column: int) -> bool:
-        """Whether it runs from this column, through any whole rows, to this column again."""
-        first, *whole, last = (part.count(self.separator) for part in text.split("\n"))
-        return (first, last) == (self.width - 1 - column, column) and set(whole) <= {self.width - 1}
-
-    def _is_stray(self, text: str) -> bool:
-        """Whether its quotation marks are ditto marks, or the second opened a cell of its own."""
-        ends = f"{self.separator}\r\n"
-        as_written = text.replace('"', '""').encode()
-        return (text[0] in ends and text[-1] in ends) or b'"%s"' % as_written not in self.data
+            raise InputError(f"line {min(bad)}: {problem}")
 
     def _refuse_long_rows(
         self, table: pa.Table, widths: Ints, line: Ints, wanted: list[int]
@@ -197,10 +185,19 @@ def _parse(
         return _parse(b"", separator, width, wanted)
 
 
+def _well_quoted(text: Any, separator: str) -> int:
+    """The bytes before the first cell whose quotation marks span lines, and do not end with it."""
+    ends = re.escape(separator) + r"\r\n"
+    quoted = rf'"(?:[^"]++|"")*+" *(?=[{ends}])'
+    on_one_line = rf'(?:"(?:[^"\n]++|"")*+"|[^"{ends}])[^{ends}]*+'
+    found = re.match(f"(?:{quoted}|{on_one_line}|[{ends}])*+".encode(), text)
+    return found.end() if found else 0
+
+
 def _unspaced(text: bytes, separator: str) -> bytes:
     """Arrow would keep the quotation marks of a cell that starts with a space."""
     mark = re.escape(separator).encode()
-    return re.sub(rb'(%s) +"(?!["%s\r\n])' % (mark, mark), rb'\1"', text)
+    return re.sub(rb'(?m)(%s|^) +"(?!["%s\r\n])' % (mark, mark), rb'\1"', text)
 
 
 def _matches(cells: pa.ChunkedArray, pattern: str) -> Any:

@@ -1,5 +1,6 @@
 """A list of names, one on each line or in the one column of a sheet."""
 
+import re
 from typing import Any
 
 import pyarrow as pa
@@ -12,9 +13,12 @@ from pairrank.reading.sources import WORKBOOK_STARTS, as_utf8, read_bytes
 from pairrank.reading.spellings import THINGS, key
 from pairrank.reading.workbooks import sheet_tables
 
-HEADINGS = {
-    word + end for word in (*THINGS, "essay", "entry") for end in ("", "s", "name", "names")
-}
+LISTED = (
+    *THINGS,
+    *("student", "pupil", "member", "participant", "entrant", "person", "people", "full"),
+    *("essay", "entry", "entries", "title", "script", "submission"),
+)
+HEADINGS = {word + end for word in LISTED for end in ("", "s", "name", "names")}
 
 
 def read_list(source: Any, encoding: str | None, *, is_told: bool) -> list[str]:
@@ -25,8 +29,7 @@ def read_list(source: Any, encoding: str | None, *, is_told: bool) -> list[str]:
         if (table := next(filter(None, tables), None)) is None or len(table.header) > 1:
             lines = []
         else:
-            cells, _, _ = table.load([0])
-            column = Column.of("name", cells[0], str)
+            column = Column.of("name", table.load([0])[0][0], str)
             lines = [*table.header, *column.text.take(column.codes).to_pylist()]
     else:
         lines = [_unquoted(tidy(line)) for line in as_utf8(data, encoding)[0].decode().splitlines()]
@@ -35,6 +38,9 @@ def read_list(source: Any, encoding: str | None, *, is_told: bool) -> list[str]:
             2 * sum(m.encode() in line for line in raw) > len(raw) for m in SEPARATORS
         ):
             return []
+        cells = re.split(f"[{SEPARATORS}]", raw[0].decode(errors="replace")) if raw else []
+        if is_told and len(cells) > 1 and HEADINGS & set(map(key, cells)):
+            raise InputError("the list of names has several columns; keep only that of the names")
     places = {number: name for number, name in enumerate(lines, 1) if name}
     if places and key(places[first := min(places)]) in HEADINGS:
         del places[first]

@@ -24,7 +24,7 @@ def read_numbers(column: Column, decimal: str | None, *, commas_separate: bool) 
     if column.numeric or pa.types.is_boolean(column.values.type):
         numbers = column.values.cast(pa.float64(), safe=False).to_numpy(zero_copy_only=False)
     else:
-        text = rewrite(column.text, "[^0-9.,]", lambda cell: fold(cell).replace("−", "-"))
+        text = rewrite(column.text, "[^0-9.,]", _plain)
         numbers = _parse(text, decimal or ".")
         if decimal is None:
             numbers = _settle(column, text, numbers, commas_separate)
@@ -43,6 +43,10 @@ def read_flags(column: Column) -> Flags:
         "which is neither true nor false; correct it, or leave the column out with --ignore",
     )
     return column.spread([word in YES for word in column.words])
+
+
+def _plain(cell: str) -> str:
+    return fold(cell.replace("½", ".5")).replace("−", "-")
 
 
 def _parse(text: pa.Array, decimal: str) -> Floats:

@@ -10,15 +10,21 @@ import pyarrow.compute as pc
 
 from pairrank.arrays import Flags, Floats, Ints
 from pairrank.errors import InputError, listing
+from pairrank.reading import spellings as known
 from pairrank.reading.columns import Column, fold
 from pairrank.reading.layouts import Layout
 from pairrank.reading.names import read_names
 from pairrank.reading.numbers import YES, read_numbers
-from pairrank.reading.spellings import CALLED_OFF, WALKOVERS, key
 
 TOTALS = re.compile(r"(grand )?(totals?|sum|summe|gesamt):?")
 LARGEST = 1e15
 FIXTURE = "unplayed fixture"
+# What a row is called, the words that say so in any column, and those that do in a status.
+NO_RESULT = (
+    ("walkover", known.WALKOVERS, known.DEFAULTED),
+    ("cancelled game", known.CANCELLED, ()),
+    (FIXTURE, known.POSTPONED, known.UNFINISHED),
+)
 
 
 @dataclass
@@ -55,8 +61,11 @@ class Rows:
         self._leave_out_furniture()
         self._refuse_turned_header()
         for column in status:
-            for what, words in [("walkover", WALKOVERS), (FIXTURE, CALLED_OFF)]:
-                marks = column.among(*(YES if key(column.name) in words else words))
+            for what, words, statuses in NO_RESULT:
+                if (heading := known.key(column.name)) == "status":
+                    marks = _mentions(column, (*words, *statuses))
+                else:
+                    marks = column.among(*(YES if heading in words else words))
                 if marks.any():
                     self._leave_out(column.spread(marks)[self.kept], what)
                     if column.name not in self.columns:
@@ -74,8 +83,10 @@ class Rows:
             first = self.columns[self.layout.items[0]].locate(int(rows.argmax()))
             where = first if count == 1 else f"first at {first}"
             self.left_out.append(f"{count:,} {what}{'s' * int(count > 1)} ({where})")
+            if what == FIXTURE:
+                is_off = [c.spread(c.among(*known.CANCELLED)) for c in self.columns.values()]
+                self.unplayed.append(self.kept[rows & ~np.any(is_off, axis=0)])
             self.columns = {name: column.select(~rows) for name, column in self.columns.items()}
-            self.unplayed += [self.kept[rows]] * (what == FIXTURE)
             self.kept = self.kept[~rows]
             self._require_rows()
 
@@ -152,6 +163,14 @@ class Rows:
     def _categories(column: Column, exact: bool) -> pd.Categorical:
         names, (codes,) = read_names(column, exact=exact)
         return pd.Categorical.from_codes(codes, names, validate=False)
+
+
+def _mentions(column: Column, words: Sequence[str]) -> Flags:
+    """As in "Won by forfeit" or "NOT_STARTED", but not in "Played (postponed from May)"."""
+    phrase = re.compile(rf"\b({'|'.join(map(re.escape, words))})\b")
+    is_late = re.compile(rf"({'|'.join(known.FINISHED)})\b.*postponed")
+    texts = (text.replace("_", " ") for text in column.words)
+    return np.array([bool(phrase.search(text)) and not is_late.match(text) for text in texts], bool)
 
 
 def _empty(column: Column) -> Flags:

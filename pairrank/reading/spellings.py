@@ -91,17 +91,15 @@ COUNTS = re.compile(
 )
 # Words in a cell, and headings of yes-or-no columns, for a game that gave no result.
 WALKOVERS = (
-    "w/o",
-    "w.o.",
-    "w.o",
-    "wo",
-    "walkover",
-    "walk over",
-    "walk-over",
-    "forfeit",
-    "forfeited",
+    *("w/o", "w.o.", "w.o", "wo", "walkover", "walk over", "walk-over"),
+    *("forfeit", "forfeited", "no show", "no-show"),
 )
-CALLED_OFF = ("postponed", "p-p", "cancelled", "canceled", "abandoned", "void", "not played")
+CANCELLED = ("cancelled", "canceled", "abandoned", "void")
+POSTPONED = ("postponed", "p-p", "not played", "unplayed")
+# These mean as much only in a column called status.
+DEFAULTED = ("default", "defaulted")
+UNFINISHED = ("scheduled", "upcoming", "not started", "pending", "timed", "in progress", "live")
+FINISHED = ("final", "finished", "played", "complete", "completed", "ft")
 STATUS = ("status", "walkover", "forfeit", "void", "cancelled", "canceled", "postponed")
 COMMENTS = ("comment", "comments", "note", "notes", "remark", "remarks")
 # Unused columns that may change what a row means. The summary names these first.

@@ -11,11 +11,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from pairrank.reading.columns import rewrite
+from pairrank.reading.columns import FORMULA_START, rewrite
 from pairrank.report import text
 from pairrank.report.sheets import Sheet, Words, days, names, padded
 
-FORMULA = "^[-=+@＝＋－＠]"
 WIDEST_NAME = 48
 PIECE = 100_000
 
@@ -90,7 +89,7 @@ def _for_csv(cells: pd.Series) -> pa.Array:
         return days(cells)
     if pd.api.types.is_numeric_dtype(cells):
         return pa.array(cells)
-    return rewrite(names(cells), FORMULA, lambda name: f"'{name}")
+    return rewrite(names(cells), f"^{FORMULA_START}", lambda name: f"'{name}")
 
 
 def _titled(title: str, cells: pa.Array) -> pa.Array:

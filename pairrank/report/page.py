@@ -54,7 +54,7 @@ def page(
     shown, has_fixtures = table.head(MOST_ROWS), getattr(data, "fixtures", None) is not None
     pairs = len(data.items) * (len(data.items) - 1) // 2
     try:
-        fixtures = predict(ranking).head(MOST_FIXTURES) if has_fixtures else None
+        fixtures = predict(ranking) if has_fixtures else None
     except InputError:  # A slip in a fixture is no reason to withhold the ranking.
         fixtures = None
     values = {
@@ -77,6 +77,7 @@ def page(
         "three_to_one": SCALES[ranking.scale][0] * ranking.problem.model.link.gap(np.array(0.75)),
         "history": None if ranking.drift is None else _histories(ranking, main["item"][:HISTORIES]),
         "fixtures": fixtures,
+        "most_fixtures": MOST_FIXTURES,
         "suggestions": suggest(ranking, min(10, pairs) if n is None else n, top=top),
         "top": top,
         "source": words.without_hints(data.source),

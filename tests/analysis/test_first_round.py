@@ -64,7 +64,7 @@ def test_suggestions_share_out_real_sides():
     assert pr.suggest(ranking, 6)["a"].value_counts().to_dict() == {"Elm": 5, "Ash": 1}
 
 
-@pytest.mark.parametrize("text", ["Ash\nElm, Jr\n\nOak\n", 'Name\r\nAsh\r\n"Elm, Jr"\r\nOak'])
+@pytest.mark.parametrize("text", ["Ash\nElm, Jr\n\nOak\n", 'Pupils\r\nAsh\r\n"Elm, Jr"\r\nOak'])
 def test_the_command_plans_from_a_list_and_carries_on_from_the_results(tmp_path, capsys, text):
     (names := tmp_path / "names.txt").write_text(text)
     assert main(["suggest", str(names), "--format", "csv"]) == 0
@@ -81,3 +81,9 @@ def test_the_command_plans_from_a_list_and_carries_on_from_the_results(tmp_path,
 def test_results_with_an_unknown_header_are_not_taken_for_names(tmp_path, capsys):
     (path := tmp_path / "games.txt").write_text("us,them\nAsh,Elm\n")
     assert main(["suggest", str(path)]) == 2 and "found no results" in capsys.readouterr().err
+
+
+def test_a_table_is_not_taken_for_a_list_of_names(tmp_path, capsys):
+    (path := tmp_path / "class.csv").write_text("name,class\nAsh,1\nElm,2\n")
+    assert main(["suggest", "--names", str(path)]) == 2
+    assert "several columns" in capsys.readouterr().err

@@ -91,7 +91,12 @@ def test_a_curly_quote_is_windows_1252():
         ('note,winner,loser / ",p,q / ",q,p / ,p,q', "line 2: a quotation mark"),
         (CASES / "concatenated_swapped.csv", "line 4: 'winner' is 'loser'"),
         (CASES / "r_write_table.tsv", "starts with its number"),
+        ('note,winner,loser / ",p,q /  / ",q,p / ,p,q', "line 2: a quotation mark"),
+        ('winner,loser,notes / p,q,"so / q,r /  / r,p,"a game" / p,r', "line 2: a quotation mark"),
+        ('winner,loser,notes / p,q,"a / b" / q,r,"so / r,p', "line 4: a quotation mark"),
         ("x,p,q / p,,0.7 / q,0.3,", "holds shares"),
+        ("x,p,q,r / p,.5,.667,.6 / q,.333,.5,.563 / r,.2,.438,.5", "holds shares"),
+        ("x,p,q,r / p,,60,70 / q,40,,56 / r,30,45,", "may hold percentages"),
         ("x,p,q / p,,many / q,3,", "line 2: 'q' is 'many'"),
         (b"%PDF-1.7\n", "is a PDF"),
         (b"\x1f\x8b\x08 and so on", "cannot unpack"),
@@ -115,6 +120,17 @@ def test_a_case_is_refused_for_its_real_cause(source, cause):
         ("a,b,score_a,score_b,status / p,q,0,0,Postponed / p,q,1,0,Final", "p q 1-0-0"),
         ("a,b,score_a,score_b,forfeit / p,q,0,3,yes / p,q,1,0,no", "p q 1-0-0"),
         ("a,b,score_a,score_b,notes / p,q,2,1,postponed", "p q 1-0-0"),
+        *(
+            (f"a,b,score_a,score_b,status / p,q,0,0,{status} / p,q,1,0,Final", "p q 1-0-0")
+            for status in ("Scheduled", "NOT_STARTED", "Match Postponed", "Won by forfeit")
+        ),
+        ("a,b,score_a,score_b,status / p,q,1,0,Played (postponed from May)", "p q 1-0-0"),
+        (' "winner", "loser" /  "p", "q" /  "q", "p"', "p q 1-1-0"),
+        ('winner,loser,notes\rp,q,"a\nb"\rp,q,x\r', "p q 2-0-0"),
+        (",p,q,r / p,x,1,½ / q,0,x,1 / r,0.5,0,x", "p q 1-0-0 / p r 0.5-0.5-0 / q r 1-0-0"),
+        ('[White "p"] [Black "q"] [Result "1-0"] 1. e4 1-0 ' * 2, "p q 2-0-0"),
+        ('[White "p"] / [Black "q"] / [Result "1-0"] / ' * 3, "p q 3-0-0"),
+        ("a,b,winner / '=p,q,=p", "=p q 1-0-0"),
         ("a,b,winner / 7,8.0,8.0 / 8,7.0,7.0", "7 8 1-1-0"),
         ("1,2,winner / p,q,p", "p q 1-0-0"),
         ("Away,Score,Home,Score / p,3,q,0", "p q 1-0-0"),
@@ -161,6 +177,34 @@ def test_a_merged_cell_holds_for_all_its_rows():
     book = workbook([None, "home", "away", "result", "neutral"], *rows)
     book.active.merge_cells("E2:E3")
     assert read(saved(book)).neutral.tolist() == [True, True, False]
+
+
+@pytest.mark.parametrize("note", [None, "more"])
+def test_a_game_merged_over_two_rows_counts_once(note):
+    book = workbook(
+        ["winner", "loser", "notes"], ["p", "q", "long"], [None, None, note], ["q", "p"]
+    )
+    book.active.merge_cells("A2:A3")
+    book.active.merge_cells("B2:B3")
+    assert totals(read(saved(book))) == "p q 1-1-0"
+
+
+def test_a_cancelled_game_is_not_to_come():
+    rows = "p,q,1,0, / p,r,2,0,void / q,r,,,postponed / r,p,cancelled,cancelled,"
+    data = read(f"home,away,home_score,away_score,status / {rows}")
+    assert data.fixtures[["a", "b"]].to_numpy().tolist() == [["q", "r"]]
+
+
+def test_player_1_is_no_home_side_beside_a_file_that_has_them():
+    texts = b"home,away,result\np,q,1-0\n", b"player1,player2,winner\np,q,p\n"
+    assert pr.read(list(map(io.BytesIO, texts))).at_home.tolist() == [True, False]
+    assert not (read(texts[0]) + read(texts[1])).has_sides
+
+
+def test_a_formula_on_another_sheet_stops_nothing():
+    book = workbook(["a", "b", "score_a", "score_b"], ["p", "q", 1, 0], ["p", "q"])
+    book.create_sheet("Totals", 0)["C3"] = "=1+1"
+    assert totals(read(saved(book))) == "p q 1-0-0"
 
 
 def test_a_hidden_sheet_is_read_only_by_name():

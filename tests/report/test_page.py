@@ -4,6 +4,7 @@ import io
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import pairrank as pr
@@ -98,9 +99,16 @@ def test_a_failed_run_marks_the_old_page_and_overwrites_nothing_else(tmp_path, c
     (data := tmp_path / "games.csv").write_text("winner,loser\nAsh,Birch\n")
     command = ["report", str(data), "-o", str(page := tmp_path / "page.html")]
     assert main([*command[:-1], str(data)]) == 2 and data.read_text().startswith("winner")
+    (other := tmp_path / "other.csv").write_text("winner,loser\n")
+    assert main([*command[:-1], str(other)]) == 2 and other.read_text().startswith("winner")
     assert main(command) == 0 and "out of date" not in page.read_text()
     data.write_text("winner,loser\nAsh,\n")
     assert main(command) == 2 and "line 2" in capsys.readouterr().err
     assert "This page is out of date" in page.read_text() and "Ash leads" in page.read_text()
     page.write_text("Somebody else's")
     assert main(command) == 2 and page.read_text() == "Somebody else's"
+
+
+def test_the_page_says_when_it_shows_only_some_fixtures():
+    rows = {"home": "Ash", "away": "Birch", "result": ["1-0", "0-1", "1-1", *[""] * 25]}
+    assert "the first 20 games of 25" in pr.page(pr.fit(pr.read(pd.DataFrame(rows))))
