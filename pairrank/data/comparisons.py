@@ -183,7 +183,8 @@ class Comparisons(Notes):
     def __add__(self, other: "Comparisons") -> "Comparisons":
         if not isinstance(other, Comparisons):
             return NotImplemented
-        parts = (self, other)
+        has_sides = self.has_sides or other.has_sides
+        parts = [part._beside_real_sides() if has_sides else part for part in (self, other)]
         items, (own, others) = encode(self.items, other.items)
         neutral = [~part.at_home for part in parts]
         fixtures = [part.fixtures for part in parts if part.fixtures is not None]
@@ -205,9 +206,16 @@ class Comparisons(Notes):
             fixtures=pd.concat(fixtures, ignore_index=True) if fixtures else None,
             has_shares=self.has_shares and other.has_shares,
             margin=joined(self.margin, other.margin),
-            has_sides=any(part.has_sides for part in parts)
-            and all(part.has_sides or not part.at_home.any() for part in parts),
+            has_sides=has_sides,
+            source=f"{self.source} {other.source}" if self.source and other.source else "",
         )
+
+    def _beside_real_sides(self) -> "Comparisons":
+        """A file's `player1` must not pass for a home side. Arrays say what they mean."""
+        if self.has_sides or not self.source:
+            return self
+        fixtures = None if self.fixtures is None else self.fixtures.assign(neutral=True)
+        return replace(self, neutral=np.ones(len(self.a), bool), fixtures=fixtures)
 
     def __repr__(self) -> str:
         return f"<Comparisons: {self.row_games.sum():,.0f} among {len(self.items):,} items>"

@@ -7,8 +7,6 @@ from functools import reduce
 from operator import add
 from typing import Any
 
-import numpy as np
-
 from pairrank.data.comparisons import Comparisons
 from pairrank.data.orders import Orders
 from pairrank.errors import InputError
@@ -40,22 +38,11 @@ def read_several(sources: Any, reader: Reader) -> Comparisons | Orders:
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
     _require_alike(parts, reader.exact_names)
-    if any(getattr(part, "has_sides", False) for part in parts.values()):
-        parts = {name: _neutral_unless_sided(part) for name, part in parts.items()}
     data = list(parts.values())
     if len({part.items.dtype.kind in "iu" for part in data}) > 1:
         data = [replace(part, items=part.items.astype(str)) for part in data]
     source = " ".join(f"{name}: {part.source}" for name, part in parts.items())
     return replace(reduce(add, data), source=source)
-
-
-def _neutral_unless_sided(data: Comparisons) -> Comparisons:
-    """Beside a file of home games, `player1` must not pass for a home side."""
-    if data.has_sides or not data.at_home.any():
-        return data
-    fixtures = None if data.fixtures is None else data.fixtures.assign(neutral=True)
-    source = f"{data.source} It names no home side, so its games count as neutral."
-    return replace(data, neutral=np.ones(len(data.a), bool), fixtures=fixtures, source=source)
 
 
 def _require_alike(parts: dict[str, Any], exact_names: bool) -> None:

@@ -198,7 +198,7 @@ def test_a_cancelled_game_is_not_to_come():
 def test_player_1_is_no_home_side_beside_a_file_that_has_them():
     texts = b"home,away,result\np,q,1-0\n", b"player1,player2,winner\np,q,p\n"
     assert pr.read(list(map(io.BytesIO, texts))).at_home.tolist() == [True, False]
-    assert not (read(texts[0]) + read(texts[1])).has_sides
+    assert (read(texts[1]) + read(texts[1]) + read(texts[0])).at_home.sum() == 1
 
 
 def test_a_formula_on_another_sheet_stops_nothing():
