@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from pairrank.circuit.multigrid import Multigrid
 
 MOST_DENSE_ITEMS = 250
+# With so many edges for each cell of the matrix, as in a large race, a dense product is quicker.
+DENSE_FILL = 0.2
 
 
 @dataclass(frozen=True, eq=False)
@@ -106,7 +108,9 @@ class Laplacian:
     def pinned_inverse(self) -> Floats:
         """A dense inverse that agrees with `L⁺` on every gap, and keeps small ones accurate."""
         lower = lapack.dpotri(self._dense_factor, lower=True)[0]
-        return lower + np.tril(lower, -1).T
+        inverse = lower + lower.T
+        np.fill_diagonal(inverse, lower.diagonal())
+        return inverse
 
     def inverse_root(self) -> Floats:
         """A dense `Z` with `Z Zᵀ = L⁺`."""
@@ -149,8 +153,10 @@ class Laplacian:
         return product
 
     @cached_property
-    def _triangles(self) -> tuple[sparse.sparray, sparse.sparray]:
+    def _triangles(self) -> tuple[sparse.sparray | Floats, sparse.sparray | Floats]:
         upper = self.graph.upper(self.conductance)
+        if len(self.conductance) > DENSE_FILL * self.graph.n**2:
+            upper = upper.toarray()
         return upper, upper.T
 
     @cached_property

@@ -16,6 +16,8 @@ from pairrank.circuit.graph import Graph
 from pairrank.circuit.laplacian import Laplacian
 from pairrank.circuit.solvers import checked
 
+EXACT = 1e-10  # The relative residual of a solve that is good enough for any use.
+
 
 class Terms(NamedTuple):
     """Derivatives of each edge's log-likelihood, in its gap and in the effects. Edges come last.
@@ -96,6 +98,11 @@ class Information:
         """The block of the effects."""
         return self.terms.corner.sum(axis=-1) + self.effect_ground * np.eye(len(self.terms.corner))
 
+    @cached_property
+    def shifts(self) -> Floats:
+        """`L⁺ border`: how far the scores fall for each unit that an effect rises."""
+        return self.laplacian.solve(self.border, EXACT)
+
     def __matmul__(self, values: Floats) -> Floats:
         scores, effects = values[: self.graph.n], values[self.graph.n :]
         if not len(effects):
@@ -103,13 +110,16 @@ class Information:
         top = self.laplacian @ scores + self.border @ effects
         return np.concatenate([top, self.border.T @ scores + self.corner @ effects])
 
-    def solve(self, rhs: Floats, tolerance: float = 1e-10) -> Floats:
+    def solve(self, rhs: Floats, tolerance: float = EXACT) -> Floats:
         """`H⁺ rhs` for a vector, at the cost of one more Laplacian solve for each effect."""
         top, bottom = rhs[: self.graph.n], rhs[self.graph.n :]
         if not len(bottom):
             return self.laplacian.solve(top, tolerance)
-        solved = self.laplacian.solve(np.column_stack([top, self.border]), tolerance)
-        scores, shifts = solved[:, 0], solved[:, 1:]
+        if tolerance == EXACT:
+            scores, shifts = self.laplacian.solve(top, EXACT), self.shifts
+        else:
+            solved = self.laplacian.solve(np.column_stack([top, self.border]), tolerance)
+            scores, shifts = solved[:, 0], solved[:, 1:]
         effects = self._effect_covariance(shifts) @ (bottom - self.border.T @ scores)
         return np.concatenate([scores - shifts @ effects, effects])
 

@@ -53,6 +53,8 @@ class Covariance:
     def centred(self, matrix: Floats) -> Floats:
         """A symmetric matrix over all parameters, with the scores centred on both sides."""
         graph = self.bread.graph
+        if len(matrix) == graph.n:
+            return graph.centre(graph.centre(matrix).T)
         for _ in range(2):
             matrix = np.vstack([graph.centre(matrix[: graph.n]), matrix[graph.n :]]).T
         return matrix
@@ -71,7 +73,7 @@ class Covariance:
         variances = self._sketch.variances.copy()
         if len(self.bread.corner):
             # The sketch holds the effects fixed; this adds what their errors pass on.
-            shifts = self.bread.laplacian.solve(self.bread.border)
+            shifts = self.bread.shifts
             columns = np.column_stack([self.column(n + e) for e in range(shifts.shape[1])])
             variances -= (shifts * (2 * columns[:n] + shifts @ columns[n:])).sum(axis=1)
         return variances

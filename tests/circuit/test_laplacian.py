@@ -39,6 +39,7 @@ def with_tail(rng, n):
 GRAPHS = {
     "small": lambda rng: gallery.erdos_renyi(30, 4, rng),
     "well connected": lambda rng: gallery.erdos_renyi(400, 10, rng),
+    "nearly complete": lambda rng: gallery.erdos_renyi(260, 200, rng),
     "ladder": lambda rng: gallery.ladder(400),
     "grid": lambda rng: gallery.grid(20, 20),
     "league with a tail": lambda rng: with_tail(rng, 250),
