@@ -17,7 +17,7 @@ from pairrank.data.orders import Orders
 from pairrank.data.timeline import Timeline
 from pairrank.errors import InputError, NotConnectedError
 from pairrank.estimators.auto import Learned, auto
-from pairrank.estimators.dated import Dated
+from pairrank.estimators.dated import Dated, undated_of
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.models.prior import Prior
 from pairrank.uncertainty import notices, places
@@ -154,7 +154,7 @@ class Ranking:
     @property
     def undated(self) -> Estimate:
         """The estimate, or where it used dates, the all-time one that it started from."""
-        return self.estimate.undated if isinstance(self.estimate, Dated) else self.estimate
+        return undated_of(self.estimate)
 
     @property
     def is_posterior(self) -> bool:

@@ -8,7 +8,7 @@ import pandas as pd
 from scipy.special import expit
 
 from pairrank.analysis.elo import Elo, home_advantages
-from pairrank.analysis.holding_out import Data, Folds, coarsest
+from pairrank.analysis.holding_out import Data, Folds, cluster_codes
 from pairrank.analysis.scoring import BY_MARGIN, Backtest
 from pairrank.arrays import Floats, Ints
 from pairrank.data.comparisons import Comparisons
@@ -79,7 +79,7 @@ def backtest(
     data = up_to(as_of, data)[0]
     clusters = clusters_for(data, method, options.get("cluster"))
     plan, variants = Folds.of(data, folds, seed, clusters), _variants(data, method, options)
-    everything = _pairs(data)
+    everything, cluster = _pairs(data), cluster_codes(clusters)
     order = _order_of_play(everything, plan)
     frames, elo, seen = [], None, np.zeros(len(everything.a), bool)
     for fold, (known, held) in enumerate(plan, 1):
@@ -98,7 +98,7 @@ def backtest(
         elo.play(past, order[(is_played(past) & ~seen)[order]])
         seen = is_played(past)
         chances["Elo"] = expit(elo.gaps(games, rows)[:, elo.losses.argmin()])
-        results = _results(data, everything, games, rows, coarsest(clusters))
+        results = _results(data, everything, games, rows, cluster)
         frames.append(results.assign(fold=fold, **chances, coin=0.5))
     if not frames:
         raise InputError("there are too few games for a back-test: none could be held out")

@@ -10,6 +10,7 @@ import pandas as pd
 from pairrank.arrays import Dates, Floats, Ints
 from pairrank.data.comparisons import Comparisons
 from pairrank.data.dates import as_dates
+from pairrank.data.notes import coarsest
 from pairrank.data.orders import Orders
 from pairrank.errors import InputError
 
@@ -51,7 +52,7 @@ class Folds:
             raise InputError(f"folds is {folds!r}: give a number from {fewest} to {MOST_FOLDS:,}")
         if has_dates:
             return cls(data, len(cuts := _even_cuts(data, int(count))), cuts, seed)
-        return cls(data, int(count), None, seed, coarsest(clusters))
+        return cls(data, int(count), None, seed, cluster_codes(clusters))
 
     def __iter__(self) -> Iterator[tuple[Data, Data]]:
         counts = _counts(self.data)
@@ -88,9 +89,9 @@ class Folds:
             yield counts * (part != fold), counts * (part == fold)
 
 
-def coarsest(clusters: Sequence[pd.Categorical]) -> Ints | None:
+def cluster_codes(clusters: Sequence[pd.Categorical]) -> Ints | None:
     """Each row's cluster, of the kind that has the fewest. Rows with no label make one more."""
-    labels = min(clusters, key=lambda own: len(own.categories), default=None)
+    labels = coarsest(clusters)
     return None if labels is None else labels.codes + np.int64(1)
 
 

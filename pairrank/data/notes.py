@@ -1,6 +1,6 @@
 """What may be noted beside a row of pairs or of orders: its weight, clusters, judge and date."""
 
-from collections.abc import Mapping, Sized
+from collections.abc import Mapping, Sequence, Sized
 from dataclasses import dataclass, fields
 from typing import Any
 
@@ -34,7 +34,7 @@ class Notes:
     @property
     def cluster(self) -> pd.Categorical | None:
         """The coarsest of the `clusters`, for a method that can take only one."""
-        return min(self.clusters, key=lambda labels: len(labels.categories), default=None)
+        return coarsest(self.clusters)
 
     def notes_with(self, other: "Notes") -> dict[str, Any]:
         """The notes of two data sets, end to end. Labels and dates are kept if both have them."""
@@ -52,6 +52,11 @@ class Notes:
         """Every field `but` some, with each array of them cut down to these `rows`."""
         names = (field.name for field in fields(self) if field.name not in but)
         return {name: _at(getattr(self, name), rows) for name in names}
+
+
+def coarsest(clusters: Sequence[pd.Categorical]) -> pd.Categorical | None:
+    """The kind of cluster that has the fewest labels."""
+    return min(clusters, key=lambda labels: len(labels.categories), default=None)
 
 
 def as_notes(rows: int, weight: Any, cluster: Any, judge: Any, date: Any) -> dict[str, Any]:

@@ -15,6 +15,7 @@ import numpy as np
 
 from pairrank.arrays import Floats, sums
 from pairrank.circuit.chains import Chains
+from pairrank.circuit.tree_like import TreeLike
 from pairrank.data.timeline import Timeline
 from pairrank.estimators.auto import CAUTIOUS, Learned, auto
 from pairrank.estimators.pace import NO_SPREAD, SPREADS, Readings, change_of_effect
@@ -76,8 +77,7 @@ class Paths:
 
     @cached_property
     def _loaded(self) -> Chains:
-        graph, (at_a, at_b) = self.problem.model.graph, self.loads
-        return self.drift.chains.loaded(sums(graph.a, at_a, graph.n) + sums(graph.b, at_b, graph.n))
+        return self.drift.chains.loaded(TreeLike(self.problem.model.graph, *self.loads).loads)
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,6 +92,11 @@ class Dated(Learned):
     unseen_drift: Floats | float = field(default=0.0, kw_only=True)
     paths: Paths | None = field(default=None, kw_only=True)
     mean: Floats | float = field(default=0.0, kw_only=True)
+
+
+def undated_of(estimate: Estimate) -> Estimate:
+    """The estimate, or where it used dates, the all-time one that it started from."""
+    return estimate.undated if isinstance(estimate, Dated) else estimate
 
 
 def dated(

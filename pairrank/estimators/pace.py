@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from scipy.special import softmax
 
 from pairrank.arrays import Floats, distinct, sums
 from pairrank.data.timeline import Timeline
@@ -86,7 +87,7 @@ class Readings:
         log_prior = np.log(paces) - paces / USUAL_PACE
         log_prior -= np.logaddexp.reduce(log_prior)
         log_prior[0] = np.logaddexp(log_prior[0], 0)  # The slowest pace stands for none.
-        chances = _chances(supports + log_prior)
+        chances = softmax(supports + log_prior)
         loaded = [self.drift(setting).chains.loaded(self.load) for setting in settings]
         means = np.array([chains.solve(self.pull)[today] for chains in loaded])
         variances = np.array([chains.variances[today] for chains in loaded])
@@ -118,7 +119,7 @@ def change_of_effect(
     waits = -np.diff(sums(period, ages) / np.bincount(period), append=[0, -np.inf])
     load, pull = (sums(period, values, len(waits)) for values in (conductance, flow))
     drifts = [Drift(p, 1.0, waits) for p in np.geomspace(*_pace_range(timeline), PACES_TRIED)]
-    chances = _chances(np.array([drift.log_evidence(load, pull) for drift in drifts]))
+    chances = softmax(np.array([drift.log_evidence(load, pull) for drift in drifts]))
     loaded = [drift.chains.loaded(load) for drift in drifts]
     means, variances = np.array([(c.solve(pull)[-1], c.variances[-1]) for c in loaded]).T
     return chances @ means, chances @ (variances + (means - chances @ means) ** 2)
@@ -131,8 +132,3 @@ def _pace_range(timeline: Timeline) -> tuple[float, float]:
 
 def _log_prior(spread: Floats) -> Floats:
     return np.log(spread) - spread / CAUTIOUS.scale
-
-
-def _chances(log_weights: Floats) -> Floats:
-    weights = np.exp(log_weights - log_weights.max())
-    return weights / weights.sum()

@@ -147,6 +147,10 @@ class Column:
 
         return Column(self.name, self.codes[keep], self.values, locate)._without_unused()
 
+    def at(self, rows: Ints) -> "Column":
+        """The rows with these numbers, in the column's own order."""
+        return self.select(np.bincount(rows, minlength=len(self.codes)) > 0)
+
     def refuse(self, row: Any, problem: str) -> NoReturn:
         """Stop with the line, the column, the value and `problem`."""
         cell = self.cell(row)

@@ -58,11 +58,11 @@ class Body:
         """Short rows end in empty cells, and empty cells past the header are dropped."""
         lines = self.data.count(b"\n", self.start)
         require_few_rows(lines)
-        table, widths = self._rows(self._text, wanted)
+        table, widths = self._rows(wanted)
         if len(table) == lines and (widths == self.width).all() and not self._ends_in_quotes:
             return Cells(table.columns, lambda row: f"line {self.skipped + 1 + row}", self.remarks)
         # Cells that were not asked for may hold line breaks, or explain a row's length.
-        table, widths = self._rows(self._text, None)
+        table, widths = self._rows(None)
         breaks = sum(pc.count_substring(cells, "\n").to_numpy() for cells in table.columns)
         line = self.skipped + 1 + np.arange(len(table)) + np.cumsum(breaks) - breaks
         if np.any(breaks):
@@ -87,7 +87,7 @@ class Body:
         """Whether the last line has an odd number of them, and so may be cut short."""
         return self.data.count(b'"', self.data.rfind(b"\n", 0, -1)) % 2 == 1
 
-    def _rows(self, text: Any, wanted: list[int] | None) -> tuple[pa.Table, Ints]:
+    def _rows(self, wanted: list[int] | None) -> tuple[pa.Table, Ints]:
         """The wanted columns of the rows as wide as the header; or else all columns of all rows.
 
         Also the number of cells in each of those rows.
@@ -98,7 +98,7 @@ class Body:
             ragged[row.actual_columns].append(row)
             return "skip"
 
-        table = _parse(text, self.separator, self.width, wanted, set_aside)
+        table = _parse(self._text, self.separator, self.width, wanted, set_aside)
         if wanted is not None:
             return table, np.array([self.width, *ragged])
         parts, numbers = [table], [row.number - 1 for rows in ragged.values() for row in rows]

@@ -11,7 +11,7 @@ from pairrank.arrays import Flags, Floats, Ints
 from pairrank.data.comparisons import Comparisons
 from pairrank.data.pairs import Counts
 from pairrank.errors import InputError, listing
-from pairrank.reading.columns import quoted
+from pairrank.reading.columns import Column, quoted
 from pairrank.reading.grades import read_shares, without_grades
 from pairrank.reading.layouts import Reading
 from pairrank.reading.names import read_names
@@ -138,8 +138,7 @@ class Games(Rows):
         if (shares := read_shares(column, sides, self.numbers, bool(self.labels))) is None:
             return None
         if self.layout.turned and not self.labels:
-            ways = " or ".join(str(Reading("items", order)) for order in (sides[::-1], sides))
-            column.refuse(0, f"which depends on the side that is first; give {ways}")
+            self._refuse_turned(column, 0)
         self.has_shares = True
         is_second = tuple(self.labels[:1]) == ("0",)
         self._remark(f"a number is the share of a win for {sides[is_second]}")
@@ -165,9 +164,13 @@ class Games(Rows):
         except InputError:
             return outcomes
         if (differ := (outcomes < TIE) & (outcomes == as_written)).any():
-            ways = " or ".join(str(Reading("items", order)) for order in (sides[::-1], sides))
-            column.refuse(differ.argmax(), f"which depends on the side that is first; give {ways}")
+            self._refuse_turned(column, int(differ.argmax()))
         return outcomes
+
+    def _refuse_turned(self, column: Column, row: int) -> None:
+        sides = self.layout.items
+        ways = " or ".join(str(Reading("items", order)) for order in (sides[::-1], sides))
+        column.refuse(row, f"which depends on the side that is first; give {ways}")
 
     def _compare_scores(self, *names: str) -> Ints:
         x, y = (self.columns[name].spread(self._numbers(name)) for name in names)

@@ -48,11 +48,10 @@ def with_notes(
         return replace(data, **notes)
 
     def read(chosen: Ints, required: bool) -> dict[str, Any]:
-        def part(name: str) -> Column:
-            return column(name).select(np.bincount(chosen, minlength=len(column(name).codes)) > 0)
-
         return {
-            names[0]: read_covariate(list(map(part, names)), rows.numbers, required=required)
+            names[0]: read_covariate(
+                [column(name).at(chosen) for name in names], rows.numbers, required=required
+            )
             for names in covariates
         }
 

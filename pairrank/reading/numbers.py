@@ -6,10 +6,11 @@ import pyarrow.compute as pc
 
 from pairrank.arrays import Flags, Floats
 from pairrank.reading.columns import Column, fold, rewrite
+from pairrank.reading.spellings import CANCELLED
 
 NO_VALUE = {
     *("", "-", "–", "—", "?", "*", "na", "n/a", "#n/a", "nan", "null"),
-    *("tbd", "postponed", "p-p", "cancelled", "canceled", "abandoned", "void", "not played"),
+    *("tbd", "postponed", "p-p", "not played", *CANCELLED),
 }
 YES = {"true", "t", "yes", "y", "1", "1.0", "x", "vrai", "oui", "wahr", "ja", "verdadero", "sí"}
 NO = {"false", "f", "no", "n", "0", "0.0", "", "faux", "non", "falsch", "nein", "falso"}

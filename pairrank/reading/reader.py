@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 from typing import Any
 
-import numpy as np
 import pyarrow as pa
 
 from pairrank.data.comparisons import Comparisons
@@ -80,8 +79,7 @@ class Reader:
         if layout.dates and not dates and key(name := layout.dates[0][0]) not in TIMES:
             remarks.append(f"ignored the dates in column {quoted(name)}")
         if layout.ids:
-            is_kept = np.bincount(rows.kept, minlength=len(column(layout.ids[0]).codes)) > 0
-            ids = [column(name).select(is_kept) for name in layout.ids]
+            ids = [column(name).at(rows.kept) for name in layout.ids]
             if shared := namesakes([rows.columns[name] for name in layout.items], ids):
                 remarks.append(f"took for one item each name with several ids: {listing(shared)}")
         return replace(data, source=summary(data, rows, calendar, table.header, remarks))

@@ -9,7 +9,7 @@ import jinja2
 import numpy as np
 import pandas as pd
 
-from pairrank.analysis.planning import suggest
+from pairrank.analysis.planning import USUAL_BATCH, suggest
 from pairrank.analysis.predicting import predict
 from pairrank.arrays import Floats, sums
 from pairrank.data.comparisons import Comparisons
@@ -78,7 +78,7 @@ def page(
         "history": None if ranking.drift is None else _histories(ranking, main["item"][:HISTORIES]),
         "fixtures": fixtures,
         "most_fixtures": MOST_FIXTURES,
-        "suggestions": suggest(ranking, min(10, pairs) if n is None else n, top=top),
+        "suggestions": suggest(ranking, min(USUAL_BATCH, pairs) if n is None else n, top=top),
         "top": top,
         "source": words.without_hints(data.source),
         "small_print": words.small_print(ranking),

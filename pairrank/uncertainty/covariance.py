@@ -13,7 +13,7 @@ import numpy as np
 from pairrank.arrays import Floats
 from pairrank.circuit import resistance
 from pairrank.errors import ConvergenceError
-from pairrank.estimators.dated import Dated
+from pairrank.estimators.dated import undated_of
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.models.information import Information
 from pairrank.models.ties import edge_dispersions, has_half_wins
@@ -124,7 +124,7 @@ def covariance_of(problem: Problem, estimate: Estimate) -> Covariance:
         rows = estimate.rows or model.rows(parameters)
         noise = rows.game_weight() * (np.ones(len(terms.flow)) if noise is None else noise)
     if has_half_wins(model):
-        overall = estimate.undated.parameters if isinstance(estimate, Dated) else parameters
+        overall = undated_of(estimate).parameters
         noise = edge_dispersions(model, overall) * (1 if noise is None else noise)
     meat = None if noise is None else problem.information(terms.scaled(noise))
     return Covariance(problem.information(terms), meat)

@@ -16,7 +16,7 @@ import numpy as np
 from pairrank.arrays import Flags, Floats
 from pairrank.circuit.resistance import MOST_EXACT_ITEMS, MOST_EXACT_LEVERAGE_ITEMS, gap_variances
 from pairrank.estimators.auto import Learned, Stance, learn_prior, own_scores
-from pairrank.estimators.dated import Dated
+from pairrank.estimators.dated import Dated, undated_of
 from pairrank.estimators.levels import NEGLIGIBLE, WIDEST_SPREAD, Levels
 from pairrank.estimators.problem import Estimate, Problem
 from pairrank.estimators.propagation import Propagation
@@ -98,11 +98,8 @@ class Doubts:
 
     @property
     def _check(self) -> Levels | None:
-        return self._undated.levels if isinstance(self._undated, Learned) else None
-
-    @property
-    def _undated(self) -> Estimate:
-        return self.estimate.undated if isinstance(self.estimate, Dated) else self.estimate
+        undated = undated_of(self.estimate)
+        return undated.levels if isinstance(undated, Learned) else None
 
     @cached_property
     def _level_matrix(self) -> Floats:
@@ -114,7 +111,7 @@ class Doubts:
         drift = self._of_drift[1]
         if (check := self._check) is None:
             return np.zeros(len(self.provisional)) + drift
-        own = np.maximum(1 / check.variances - self._undated.prior.ground, 0)
+        own = np.maximum(1 / check.variances - undated_of(self.estimate).prior.ground, 0)
         more = np.maximum(1 / (own + WIDEST_SPREAD**-2) - check.variances, 0)
         return np.where(self.provisional, more, 0) + drift
 
